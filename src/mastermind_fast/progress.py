@@ -9,12 +9,14 @@ from .errors import MastermindError, quote
 
 @dataclass(frozen=True)
 class Progress:
-    """`done` of `total` units of work. An exact search also gives its `best` value and `lower_bound`."""
+    """`done` of `total` units of work. An exact search also gives its `best` value and `lower_bound`,
+    and names the `stage` that `done` and `total` are about."""
 
     done: int
     total: int
     best: int | None = None
     lower_bound: int | None = None
+    stage: str | None = None
 
 
 Reporter: TypeAlias = Callable[[Progress], object]
