@@ -4,7 +4,10 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
+import time
 from concurrent.futures import Future, ProcessPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from distributed import Client, LocalCluster
@@ -14,9 +17,22 @@ from support import same_tree
 import mastermind_fast as mm
 from mastermind_fast.cli import cluster as cluster_module
 from mastermind_fast.cli.cluster import connect
+from mastermind_fast.solvers import cluster as checks
 
 GAME = mm.Game(5, 8)
 DASK = [sys.executable, "-m", "dask"]
+UNINSTALL = """
+import sys
+
+class Absent:
+    def find_spec(name, *_):
+        if name == "mastermind_fast":
+            raise ModuleNotFoundError(name=name)
+
+sys.meta_path.insert(0, Absent)
+for name in [name for name in sys.modules if name.startswith("mastermind_fast")]:
+    del sys.modules[name]
+"""
 
 
 def largest_part(sizes):
@@ -114,3 +130,55 @@ def test_clusters_that_cannot_work(run, monkeypatch):
         assert "has no workers" in run("solve", "--cluster", empty.scheduler_address).err
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "pip install" in run("solve", "--cluster", "tcp://127.0.0.1:1").err
+
+
+def test_a_cluster_with_other_code_is_refused_and_unharmed(run, monkeypatch):
+    def error():
+        return run("solve", "--cluster", cluster.scheduler_address).err
+
+    with local_cluster(1) as cluster, Client(cluster, set_as_default=False) as client:
+        workers = client.run(os.getpid)
+        client.run(exec, "import sys; sys.modules['numba'] = None", {})
+        assert "cannot import numba" in error()
+        client.run(exec, f"import {checks.__name__} as checks; checks.DIGEST = 'other'", {})
+        assert f"worker at {next(iter(workers))} has a different mastermind-fast" in error()
+        client.run(exec, UNINSTALL, {})
+        assert f"worker at {next(iter(workers))} lacks mastermind-fast" in error()
+
+        def absent(*_):
+            raise ModuleNotFoundError(name="mastermind_fast")
+
+        monkeypatch.setattr(Client, "run_on_scheduler", absent)  # this scheduler shares our process
+        assert "scheduler lacks mastermind-fast" in error()
+        assert client.run(os.getpid) == workers
+
+
+@pytest.fixture
+def watch(monkeypatch):
+    monkeypatch.setattr(checks, "PATIENCE", 0.5)
+    monkeypatch.setattr(checks, "_ASK_EVERY", 0.01)
+
+    def watch(client, seconds):
+        watched, end = checks.Watch(client), time.monotonic() + seconds
+        while time.monotonic() < end:
+            watched.check()
+            time.sleep(0.01)
+
+    return watch
+
+
+def test_the_loss_of_all_workers_is_noticed(watch):
+    with (
+        local_cluster(0) as empty,
+        Client(empty, set_as_default=False) as client,
+        pytest.raises(mm.MastermindError, match="no workers"),
+    ):
+        watch(client, 30)
+
+
+def test_a_restart_is_waited_for_but_not_a_silent_scheduler(watch):
+    answers, thawed = iter([{}, {}]), threading.Event()
+    watch(SimpleNamespace(status="running", nthreads=lambda: next(answers, {"worker": 1})), 0.8)
+    with pytest.raises(mm.MastermindError, match="stopped answering"):
+        watch(SimpleNamespace(status="running", nthreads=thawed.wait), 30)
+    thawed.set()

@@ -1,11 +1,9 @@
 """Connecting to a Dask scheduler (the extra `cluster`)."""
 
 import logging
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor, Future
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
-from typing import Any
 
 from ..errors import MastermindError, quote
 
@@ -20,6 +18,8 @@ def connect(address: str | None) -> Iterator[Executor | None]:
     if address is None:
         yield None
         return
+    from ..solvers.cluster import check_cluster, in_background
+
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -32,7 +32,9 @@ def connect(address: str | None) -> Iterator[Executor | None]:
     if not address.strip():  # Dask would start a cluster of its own
         raise MastermindError("--cluster needs an address, like tcp://127.0.0.1:8786")
     try:
-        client = _within_patience(lambda: Client(address, timeout=_PATIENCE, set_as_default=False))
+        client = in_background(lambda: Client(address, timeout=_PATIENCE, set_as_default=False)).result(
+            _PATIENCE
+        )
     except OSError:
         raise MastermindError(
             f"{name} did not answer within {_PATIENCE} s: is `dask scheduler` running?"
@@ -45,6 +47,7 @@ def connect(address: str | None) -> Iterator[Executor | None]:
         except TimeoutError:
             raise MastermindError(f"{name} has no workers: start some with `dask worker`") from None
         try:
+            check_cluster(client)
             yield client.get_executor(pure=False)
         except KilledWorker:
             raise MastermindError(f"workers of {name} keep dying; they may be short of memory") from None
@@ -56,17 +59,3 @@ def connect(address: str | None) -> Iterator[Executor | None]:
             if client.status == "running" and not isinstance(error, CancelledError | OSError):
                 raise
             raise MastermindError(f"{name} stopped answering") from None
-
-
-def _within_patience(call: Callable[[], Any]) -> Any:
-    """Dask's own time limit does not cover a port that accepts the connection and then says nothing."""
-    answer: Future[Any] = Future()
-
-    def work() -> None:
-        try:
-            answer.set_result(call())
-        except Exception as error:
-            answer.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
-    return answer.result(_PATIENCE)
