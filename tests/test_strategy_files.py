@@ -165,3 +165,12 @@ def test_graphviz_draws_the_symbols_as_text(tmp_path):
     mm.solve(game).save(tmp_path / "tree.gv")
     svg = subprocess.run(["dot", "-Tsvg", tmp_path / "tree.gv"], capture_output=True, check=True).stdout
     assert set(game.decode(range(16))) <= {element.text for element in ElementTree.fromstring(svg).iter()}
+
+
+@pytest.mark.parametrize("opener", ["01", "12"])
+def test_boards_of_one_size_are_told_apart(opener, tmp_path):
+    """Two digits make 90 codes without repeats, and 90 without a leading zero."""
+    strategy = mm.solve(mm.Game.bulls_and_cows(2), opening=[opener])
+    strategy.save(tmp_path / "tree.txt")
+    loaded = strategies.parse((tmp_path / "tree.txt").read_text().partition("#")[0])
+    assert (loaded.game, loaded.total) == (strategy.game, strategy.total)

@@ -79,16 +79,20 @@ def write(strategy: Strategy) -> Iterator[str]:
     yield f"# {json.dumps(write_header(strategy), ensure_ascii=False)}\n"
 
 
-def read(text: str, game: Game | None) -> tuple[Header, Sketch]:
-    stated = _HEADER.search(text)
-    header = read_header(parse_json(stated[1])) if stated else None
-    text = _COMMENT.sub("", text)
-    header = header or Header(game or _infer_game(text))
-    return header, _Parser(text, header.game).parse()
+def read(text: str, header: Header) -> Sketch:
+    return _Parser(_COMMENT.sub("", text), header.game).parse()
 
 
-def _infer_game(text: str) -> Game:
-    """The one usual board that has as many codes as the file counts, and all the symbols that it guesses."""
+def headers(text: str, game: Game | None) -> Iterator[Header]:
+    """What the file states, or else the `game`, or else each board that it may be for."""
+    if stated := _HEADER.search(text):
+        yield read_header(parse_json(stated[1]))
+    else:
+        yield from map(Header, [game] if game else _fitting_games(_COMMENT.sub("", text)))
+
+
+def _fitting_games(text: str) -> Iterator[Game]:
+    """The usual boards that have as many codes as the file counts, and all the symbols that it guesses."""
     count = _COUNT.match(text)
     guesses = [match[1].strip().rstrip("x*").strip() for match in _OPENING.finditer(text)]
     if not (count and guesses):
@@ -96,6 +100,7 @@ def _infer_game(text: str) -> Game:
             "it is neither our JSON nor Knuth's notation, which starts like 1296(1122: ..."
         )
     used = set("".join(guesses).upper())
+    found: list[Game] = []
     for alphabet, repeats, leading_zero in itertools.product(
         (DEFAULT_SYMBOLS, DIGITS, string.ascii_uppercase), (True, False), (True, False)
     ):
@@ -103,8 +108,11 @@ def _infer_game(text: str) -> Game:
             with suppress(MastermindError):
                 definition = define_board(len(guesses[0]), None, repeats, symbols, leading_zero)
                 game = make_game(definition, not repeats and symbols in (DIGITS, DIGITS[1:]))
-                if len(game) == int(count[1]) and used <= set(symbols):
-                    return game
+                if len(game) == int(count[1]) and used <= set(symbols) and game not in found:
+                    found.append(game)
+                    yield game
+    if found:
+        return
     if text.count("(") != text.count(")"):
         raise StrategyFileError("its brackets do not match: the file may be cut off")
     raise StrategyFileError("cannot tell its board from its codes: give the game, or the board options")

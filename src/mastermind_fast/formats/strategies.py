@@ -3,12 +3,13 @@
 import re
 from pathlib import Path
 
-from ..errors import MastermindError, StrategyFileError, TooLargeError, quote
+from ..errors import FaultyTreeError, MastermindError, StrategyFileError, TooLargeError, quote
 from ..game import Game, check_game
 from ..strategy import Strategy
 from . import dot, json_tree, knuth
 from .files import Source, check_target, name_of, reading, writing
-from .replay import MAX_DEPTH, TOO_DEEP, replay
+from .header import Header
+from .replay import MAX_DEPTH, TOO_DEEP, Sketch, replay
 
 MAX_BYTES = 1 << 28
 
@@ -77,7 +78,19 @@ def parse(text: str, game: Game | None = None) -> Strategy:
         raise StrategyFileError("the file is empty")
     if re.match(r"(//.*\s+)*digraph", start):
         raise StrategyFileError("a DOT file is only a picture: load the JSON or Knuth's notation instead")
-    header, sketch = json_tree.read(text) if start[0] in "{[/" else knuth.read(text, game)
+    if start[0] in "{[/":
+        return _replay_for(game, *json_tree.read(text))
+    errors = []
+    for header in knuth.headers(text, game):  # boards may be of one size: only the replay tells them apart
+        try:
+            return _replay_for(game, header, knuth.read(text, header))
+        except StrategyFileError as error:
+            errors.append(error)
+    # A tree that was found faulty had guesses that suit its board.
+    raise next((error for error in errors if isinstance(error, FaultyTreeError)), errors[0])
+
+
+def _replay_for(game: Game | None, header: Header, sketch: Sketch) -> Strategy:
     if game is not None and game != header.game:
         raise StrategyFileError(f"it holds a strategy for {header.game!r}, not for {game!r}")
     return replay(header, sketch)
