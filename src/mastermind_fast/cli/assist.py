@@ -13,6 +13,7 @@ import click
 from ..errors import ContradictionError, InvalidFeedbackError, MastermindError, plural
 from ..feedback import parse_feedback, short
 from . import display, options
+from .meter import Meter
 from .terminal import Prompter, say, sentence
 
 if TYPE_CHECKING:
@@ -44,12 +45,13 @@ def assist(
 
     Given the turns so far, like 1122:1b0w, it answers once. Given none, it asks as you play.
     """
-    from ..analysis.assistant import Assistant
-    from ..formats.inputs import read_turn
+    with Meter("assist"):
+        from ..analysis.assistant import Assistant
+        from ..formats.inputs import read_turn
 
-    strategy = None if strategy_file is None else board.load(strategy_file)
-    game = strategy.game if strategy else board.game()
-    assistant = Assistant(game, rule, strategy, options.read_opening(game, opening), consistent, seed)
+        strategy = None if strategy_file is None else board.load(strategy_file)
+        game = strategy.game if strategy else board.game()
+        assistant = Assistant(game, rule, strategy, options.read_opening(game, opening), consistent, seed)
     session = _Session(assistant, rule, as_json)
     if turns:
         session.suggest(tuple(read_turn(game, text) for text in turns))
@@ -68,7 +70,8 @@ class _Session:
 
     def suggest(self, rows: tuple[Row, ...]) -> Advice | None:
         """Show the advice after `rows`, and return it unless the game is won."""
-        advice = self._assistant.advise(rows)
+        with Meter("thinking"):
+            advice = self._assistant.advise(rows)
         won = any(row.feedback == len(self._game.feedbacks) - 1 for row in rows)
         if self._results:
             with redirect_stdout(self._results):
@@ -118,7 +121,8 @@ class _Session:
         try:
             advice = self.suggest(rows)
         except ContradictionError:
-            self._guess, fixes = None, mends(game, rows)
+            with Meter("thinking"):
+                self._guess, fixes = None, mends(game, rows)
             say(
                 "No code fits. "
                 + ("One of the marked rows may be wrong:" if fixes else "Two or more rows are wrong:")

@@ -1,13 +1,14 @@
 """`mastermind batch`"""
 
 import itertools
+from contextlib import nullcontext
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
 from ..errors import MastermindError
-from . import options
+from . import options, outputs
 from .cluster import connect
 from .meter import Meter
 
@@ -28,25 +29,30 @@ def batch(
 
     FILE has a secret a line, or a CSV column named secret, code or word.
     """
-    from ..formats.files import check_target, writing
-    from ..formats.inputs import read_secrets
-    from ..formats.results import batch_text
+    with Meter("batch") as meter:
+        from ..formats.files import check_target, writing
+        from ..formats.inputs import read_secrets
+        from ..formats.results import batch_text
 
-    check_target(output)
-    options.protect_inputs(output, file, strategy_file, board.words, given["secrets"], given["checkpoint"])
-    source_of = click.get_current_context().get_parameter_source
-    if strategy_file and (unused := [name for name in given if source_of(name) != ParameterSource.DEFAULT]):
-        raise MastermindError(f"--strategy sets every guess, so drop --{unused[0]}")
+        check_target(output)
+        outputs.protect([output], [file, strategy_file, board.words, given["secrets"], given["checkpoint"]])
+        source_of = click.get_current_context().get_parameter_source
+        if strategy_file and (
+            unused := [name for name in given if source_of(name) != ParameterSource.DEFAULT]
+        ):
+            raise MastermindError(f"--strategy sets every guess, so drop --{unused[0]}")
 
-    strategy = None if strategy_file is None else board.load(strategy_file)
-    game = strategy.game if strategy else board.game()
-    chunks = read_secrets(file, game, strategy)
-    first = next(chunks)  # so that a bad file is refused before a long solve
-    if strategy is None:
-        from ..solvers.solve import solve
+        strategy = None if strategy_file is None else board.load(strategy_file)
+        game = strategy.game if strategy else board.game()
+        chunks = read_secrets(file, game, strategy)
+        first = next(chunks)  # so that a bad file is refused before a long solve
+        if strategy is None:
+            from ..solvers.solve import solve
 
-        with connect(given.pop("cluster")) as executor, Meter(given["rule"]) as meter:
-            strategy = solve(game, progress=meter, executor=executor, **options.tree_arguments(game, **given))
-    with writing(output) as stream:
+            with connect(given.pop("cluster")) as executor:
+                strategy = solve(
+                    game, progress=meter, executor=executor, **options.tree_arguments(game, **given)
+                )
+    with writing(output) as stream, nullcontext() if stream.isatty() else Meter("writing"):
         for text in batch_text(strategy, itertools.chain([first], chunks), as_json):
             stream.write(text.encode())

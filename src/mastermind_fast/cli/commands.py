@@ -49,10 +49,11 @@ def run_command(arguments: Sequence[str]) -> int:
     logger = logging.getLogger("mastermind_fast")
     logger.handlers, logger.propagate = [_Notices()], False
     logger.setLevel(logging.INFO)
-    try:
-        return mastermind.main(arguments, "mastermind", standalone_mode=False) or 0
-    except click.Abort:
-        raise KeyboardInterrupt from None
+    try:  # click's own `main` would turn a closed pipe into exit code 1
+        with mastermind.make_context("mastermind", list(arguments)) as context:
+            return mastermind.invoke(context) or 0
+    except click.exceptions.Exit as exit_:
+        return exit_.exit_code
     except click.ClickException as error:
         error.show()
         return error.exit_code

@@ -11,6 +11,8 @@ from ..errors import plural
 from .terminal import say
 
 if TYPE_CHECKING:
+    from rich.console import Console
+
     from ..game import Game
     from ..strategy import Strategy
 
@@ -24,8 +26,8 @@ def emit(**fields: Any) -> None:
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: Sequence[int] = (0,)) -> None:
     """Print a table, with the columns `left` aligned left. A cell too wide folds, and is never cut."""
     from rich import box
-    from rich.console import Console
     from rich.table import Column, Table
+    from rich.text import Text
 
     columns = (
         Column(heading, justify="left" if index in left else "right", overflow="fold")
@@ -34,10 +36,37 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: Seque
     grid = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for row in rows:
         grid.add_row(*map(str, row))
-    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 1000)
-    with console.capture() as capture:
-        console.print(grid)
-    print(*(line.rstrip() for line in capture.get().splitlines()), sep="\n")
+    console = _console()
+    lines = [
+        Text.assemble(*((part.text, part.style or "") for part in line))
+        for line in console.render_lines(grid, pad=False)
+    ]
+    for line in lines:
+        line.rstrip()
+    console.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def styled(*parts: str | tuple[str, str]) -> None:
+    """Print a line of texts, each plain or paired with one of rich's styles."""
+    from rich.text import Text
+
+    _console().print(Text.assemble(*parts), soft_wrap=True)
+
+
+def has_colour() -> bool:
+    console = _console()
+    return console.color_system is not None and not console.no_color
+
+
+def _console() -> Console:
+    """Whatever has a style is printed by rich, which knows the consoles that take no escape codes."""
+    from rich.console import Console
+
+    class Output(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # rich would exit with code 1
+
+    return Output(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 1000)
 
 
 def title(game: Game) -> str:

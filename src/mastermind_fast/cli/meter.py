@@ -1,10 +1,14 @@
-"""Showing the progress of long work on standard error."""
+"""Showing on standard error that long work is alive."""
 
 from __future__ import annotations
 
+import os
 import sys
+import threading
 import time
 from typing import TYPE_CHECKING, Self
+
+import click
 
 from ..progress import Progress
 from .terminal import tell
@@ -12,52 +16,113 @@ from .terminal import tell
 if TYPE_CHECKING:
     import rich.progress
 
-_QUIET = 0.5  # seconds before a bar appears
-_LOG_EVERY = 5.0  # seconds between lines, when standard error is no terminal
+# In seconds.
+_BAR_AFTER, _REDRAW_EVERY = 0.5, 0.2
+_LINE_AFTER, _NEWS_EVERY, _REPEAT_EVERY = 1.25, 5.0, 60.0
+
+_INPUT_FILES = ("file", "words", "secrets", "strategy_file")  # as the commands name them
 
 
 class Meter:
-    """A `progress` callable: a bar in a terminal, and elsewhere a line as a search's figures improve."""
+    """A `progress` callable with a clock of its own: a bar in a terminal, and lines elsewhere.
+
+    Nothing else may be printed to standard output inside its `with` block.
+    """
 
     def __init__(self, label: str) -> None:
-        self._label, self._logged = label, ""
-        self._since: float | None = None
-        self._bar: rich.progress.Progress | None = None
+        self._started, self._ended = time.monotonic(), threading.Event()
+        self._clock = threading.Thread(target=self._log, daemon=True)
+        self._waits_for_typing = _is_input_typed()
+        self.begin(label)
 
     def __enter__(self) -> Self:
+        if sys.stderr.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
+            # Made here, since a thread imports very slowly beside a busy one.
+            self._clock = threading.Thread(target=self._draw, args=[_new_bar()], daemon=True)
+        self._clock.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._bar:
-            self._bar.stop()
+        self._ended.set()
+        self._clock.join()
+
+    def begin(self, label: str) -> None:
+        """Go on to another job."""
+        self._label = self._text = label
+        self._share: float | None = None
+        self._pace_from: tuple[float, float] | None = None  # a time, and the share done by then
+        self._due: float | None = None
 
     def __call__(self, progress: Progress) -> None:
-        self._since = self._since or time.monotonic()
-        waited, text = time.monotonic() - self._since, self._label
+        self._waits_for_typing = False
+        if progress.lower_bound is None and progress.stage is None:
+            self._advance(progress.done / max(progress.total, 1))
+            return
+        # A search cannot tell how near its proof is, so it gets no share and no time left.
+        facts = [progress.stage] if progress.stage else []
         if progress.lower_bound is not None:
-            best = "none yet" if progress.best is None else progress.best
-            text = f"{self._label}: best {best}, lower bound {progress.lower_bound}"
-        if self._bar or (sys.stderr.isatty() and waited > _QUIET and progress.done < progress.total):
-            bar = self._bar = self._bar or _start_bar()
-            bar.update(
-                bar.task_ids[0], description=text, completed=progress.done, total=progress.total + 1e-9
-            )
-        elif waited > _LOG_EVERY and text not in (self._label, self._logged):
-            tell(text)
-            self._since, self._logged = time.monotonic(), text
+            facts += [f"best {progress.best or 'none yet'}", f"lower bound {progress.lower_bound}"]
+        self._text, self._share, self._due = f"{self._label}: {', '.join(facts)}", None, None
+
+    def _advance(self, share: float) -> None:
+        """The first fiftieth holds the tables and the compiling, and so says nothing of the pace."""
+        now, self._share = time.monotonic(), share or None
+        if self._pace_from is None:
+            self._pace_from = (now, share) if share >= 0.02 else None
+        elif (gained := share - self._pace_from[1]) >= 0.03 and now - self._pace_from[0] >= 1:
+            self._due = now + (1 - share) * (now - self._pace_from[0]) / gained
+
+    def status(self) -> str:
+        share, due, now = self._share, self._due, time.monotonic()
+        if share is None:
+            return self._text
+        left = f", about {_duration(due - now)} left" if due and due - now >= 1 else ""
+        return f"{self._text}: {int(100 * share)}%{left}"
+
+    def _elapsed(self) -> str:
+        return f"({_duration(time.monotonic() - self._started)} so far)"
+
+    def _draw(self, bar: rich.progress.Progress) -> None:
+        task, pause = bar.add_task("", total=1), _BAR_AFTER
+        while not self._ended.wait(pause):
+            pause = _REDRAW_EVERY
+            if not self._waits_for_typing:
+                bar.update(task, description=f"{self.status()} {self._elapsed()}")
+                bar.start()
+                bar.refresh()
+        if bar.live.is_started:
+            bar.stop()
+
+    def _log(self) -> None:
+        pause, said, when = _LINE_AFTER, "", 0.0
+        while not self._ended.wait(pause):
+            pause, text = _NEWS_EVERY, self.status()
+            if not self._waits_for_typing and (text != said or time.monotonic() - when >= _REPEAT_EVERY):
+                tell(f"{text} {self._elapsed()}")
+                said, when = text, time.monotonic()
 
 
-def _start_bar() -> rich.progress.Progress:
+def _is_input_typed() -> bool:
+    """Whether the command reads a file from the keyboard, where a meter would write over the typing."""
+    context = click.get_current_context(silent=True)
+    return bool(context and "-" in map(context.params.get, _INPUT_FILES) and sys.stdin.isatty())
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+def _new_bar() -> rich.progress.Progress:
     from rich import progress
     from rich.console import Console
 
-    columns = (
+    return progress.Progress(
+        progress.SpinnerColumn("line"),
         progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(20),
-        progress.TaskProgressColumn(),
-        progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
     )
-    bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-    bar.add_task("")
-    bar.start()
-    return bar

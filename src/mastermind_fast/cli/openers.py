@@ -1,12 +1,19 @@
 """`mastermind openers`"""
 
+from __future__ import annotations
+
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
-from . import display, options
+from . import display, options, outputs
 from .meter import Meter
 from .terminal import say
+
+if TYPE_CHECKING:
+    from ..analysis.openers import Opener
+    from ..game import Game
 
 
 @click.command()
@@ -17,14 +24,23 @@ from .terminal import say
 @options.as_json
 def openers(board: options.Board, rule: str, workers: int | None, plot: str | None, as_json: bool) -> None:
     """Compare the distinct first guesses."""
-    from ..analysis import plots
-    from ..analysis.openers import openers
-
-    game = board.game()
-    if plot is not None:
-        plots.check_plot(plot)
     with Meter("openers") as meter:
+        from ..analysis import plots
+        from ..analysis.openers import openers
+
+        game = board.game()
+        outputs.protect([plot], [board.words])
+        if plot is not None:
+            plots.check_plot(plot)
         found = openers(game, rule, workers=workers, progress=meter)
+    guesses = [opener.guess for opener in found]
+    outputs.deliver(
+        lambda: _show(game, rule, found, as_json),
+        (plot, lambda path: plots.plot_partitions(game, guesses, display.title(game), path)),
+    )
+
+
+def _show(game: Game, rule: str, found: list[Opener], as_json: bool) -> None:
     if as_json:
         for opener in found:
             display.emit(**asdict(opener))
@@ -44,5 +60,3 @@ def openers(board: options.Board, rule: str, workers: int | None, plot: str | No
             for one in found
         )
         display.table(["opener", "parts", "largest", "expected size", "entropy", "total", "worst"], rows)
-    if plot is not None:
-        plots.plot_partitions(game, [opener.guess for opener in found], display.title(game), plot)

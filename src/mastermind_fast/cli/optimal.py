@@ -9,7 +9,7 @@ import click
 
 from ..errors import MastermindError, quote
 from ..rules import OBJECTIVES
-from . import display, options
+from . import display, options, outputs
 from .cluster import connect
 from .meter import Meter
 from .terminal import say, tell
@@ -53,28 +53,28 @@ def optimal(
 
     Ctrl-C prints, and saves, the best tree so far.
     """
-    from ..solvers.optimal import SearchInterrupted, optimal
+    interrupt = None
+    with Meter(objective) as meter:
+        from ..solvers.optimal import SearchInterrupted, optimal
 
-    game = board.game()
-    arguments = options.tree_arguments(game, memory=None if memory is None else _bytes(memory), **given)
-    options.check_save(game, save, format)
-    options.protect_inputs(save, board.words, given["secrets"], given["checkpoint"])
-
-    def finish(strategy: Strategy) -> None:
-        if save != "-":
-            _show(strategy, objective, as_json)
-        if save is not None:
-            strategy.save(save, format)
-
-    try:
-        with connect(cluster) as executor, Meter(objective) as meter:
-            strategy = optimal(game, objective, progress=meter, executor=executor, **arguments)
-    except SearchInterrupted as interrupt:
-        tell("Interrupted. The best tree so far:" if interrupt.strategy else "Interrupted, with no tree yet.")
-        if interrupt.strategy:
-            finish(interrupt.strategy)
-        raise
-    finish(strategy)
+        game = board.game()
+        arguments = options.tree_arguments(game, memory=None if memory is None else _bytes(memory), **given)
+        options.check_save(game, save, format)
+        outputs.protect([save], [board.words, given["secrets"], given["checkpoint"]])
+        with connect(cluster) as executor:
+            try:
+                strategy = optimal(game, objective, progress=meter, executor=executor, **arguments)
+            except SearchInterrupted as stopped:
+                if stopped.strategy is None:
+                    raise KeyboardInterrupt("Interrupted, with no tree yet.") from None
+                strategy, interrupt = stopped.strategy, stopped
+    if interrupt:
+        tell("Interrupted. The best tree so far:")
+    outputs.deliver(
+        lambda: _show(strategy, objective, as_json), (save, lambda path: strategy.save(path, format))
+    )
+    if interrupt:
+        raise interrupt
 
 
 def _bytes(text: str) -> int:

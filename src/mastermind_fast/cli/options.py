@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
@@ -164,8 +163,3 @@ def check_save(game: Game, path: str | None, format: str | None) -> None:
         strategies.check_save(game, path, format)
     elif format is not None:
         raise MastermindError("--format goes with --save")
-
-
-def protect_inputs(output: str | None, *inputs: str | None) -> None:
-    if output and output != "-" and os.path.realpath(output) in map(os.path.realpath, filter(None, inputs)):
-        raise MastermindError("the output would replace an input file: name another")

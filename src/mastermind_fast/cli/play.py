@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 import random
-import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -13,6 +11,7 @@ import click
 from ..errors import MastermindError, plural
 from ..feedback import short, spoken
 from . import display, options
+from .meter import Meter
 from .review import show_review
 from .terminal import Prompter, say, sentence
 
@@ -44,11 +43,12 @@ _REVIEW_UP_TO = 2_000_000  # codes; beyond that, grading the first moves takes m
 @click.option("--max-guesses", type=click.IntRange(1), default=10, metavar="N", help="The default is 10.")
 def play(board: options.Board, seed: int | None, max_guesses: int) -> None:
     """Play against a hidden code, on any board."""
-    game, prompter = board.game(), Prompter()
+    with Meter("play"):
+        game, prompter = board.game(), Prompter()
     secret = int(random.Random(seed).random() * len(game))  # only `random` is stable across Pythons
     say(f"{display.title(game)}. You have {plural(max_guesses, 'guess')}.")
     if not game._definition.words:
-        print(f"Symbols: {_paint(game, list(range(game.colours)), ' ')}")
+        display.styled("Symbols: ", *_paint(game, list(range(game.colours)), " "))
     rows = _play(game, secret, max_guesses, prompter)
     with suppress(EOFError):
         if (
@@ -65,7 +65,8 @@ def _play(game: Game, secret: int, turns: int, prompter: Prompter) -> list[Row]:
     from ..history import Row, narrow
 
     rows: list[Row] = []
-    left = game.candidates() if len(game) <= MAX_LISTED else None
+    with Meter("listing the codes"):
+        left = game.candidates() if len(game) <= MAX_LISTED else None
     say(f"{'' if left is None else 'Type ? for a hint. '}An empty line gives up.")
     while len(rows) < turns:
         text = ""
@@ -86,9 +87,10 @@ def _play(game: Game, secret: int, turns: int, prompter: Prompter) -> list[Row]:
         rows.append(Row(guess, int(game.score_many(guess, secret))))
         feedback = game.feedbacks[rows[-1].feedback]
         answer = spoken(feedback, game._bulls) + (f" ({short(feedback, True)})" if game._bulls else "")
-        left = None if left is None else narrow(game, rows[-1:], left)
+        with Meter("counting"):
+            left = None if left is None else narrow(game, rows[-1:], left)
         count = "" if left is None or guess == secret else f"   {plural(len(left), 'code')} left"
-        print(f"  {_paint(game, game.to_pegs(guess).tolist())}   {answer}{count}")
+        display.styled("  ", *_paint(game, game.to_pegs(guess).tolist()), f"   {answer}{count}")
         if guess == secret:
             say(f"You found the code in {plural(len(rows), 'guess')}.")
             return rows
@@ -96,15 +98,14 @@ def _play(game: Game, secret: int, turns: int, prompter: Prompter) -> list[Row]:
     return rows
 
 
-def _paint(game: Game, pegs: list[int], gap: str | None = None) -> str:
+def _paint(game: Game, pegs: list[int], gap: str | None = None) -> list[str | tuple[str, str]]:
     """Symbols as coloured pegs in a terminal, and as plain text elsewhere."""
-    symbols = [game.symbols[peg] for peg in pegs]
-    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
-        return (gap or game._alphabet.joiner).join(symbols)
-    inks = (_ink(game, peg) for peg in pegs)
-    return " ".join(
-        click.style(f" {symbol} ", fg=16, bg=ink) for symbol, ink in zip(symbols, inks, strict=True)
-    )
+    if not display.has_colour():
+        return [(gap or game._alphabet.joiner).join(game.symbols[peg] for peg in pegs)]
+    parts: list[str | tuple[str, str]] = []
+    for peg in pegs:
+        parts += [" ", (f" {game.symbols[peg]} ", f"color(16) on color({_ink(game, peg)})")]
+    return parts[1:]
 
 
 def _ink(game: Game, peg: int) -> int:

@@ -10,6 +10,7 @@ import click
 
 from ..feedback import short
 from . import display, options
+from .meter import Meter
 from .terminal import say
 
 if TYPE_CHECKING:
@@ -37,17 +38,20 @@ def review(file: str, board: options.Board, as_json: bool) -> None:
     FILE has a guess and its feedback a line, like `1122 1 0`, or is CSV with the columns guess, black
     and white.
     """
-    from ..formats.inputs import read_log
+    with Meter("reading"):
+        from ..formats.inputs import read_log
 
-    game = board.game()
-    show_review(game, read_log(file, game), as_json)
+        game = board.game()
+        rows = read_log(file, game)
+    show_review(game, rows, as_json)
 
 
 def show_review(game: Game, rows: Sequence[Row], as_json: bool = False) -> None:
-    from ..analysis.review import review
-    from ..history import as_history
+    with Meter("review"):
+        from ..analysis.review import review
+        from ..history import as_history
 
-    moves = review(game, as_history(game, rows))
+        moves = review(game, as_history(game, rows))
     if as_json:
         for move in moves:
             display.emit(**asdict(move))

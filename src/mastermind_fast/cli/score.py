@@ -4,6 +4,7 @@ import click
 
 from ..feedback import short, spoken
 from . import display, options
+from .meter import Meter
 
 
 @click.command()
@@ -13,9 +14,10 @@ from . import display, options
 @options.as_json
 def score(guess: str, secret: str, board: options.Board, as_json: bool) -> None:
     """Give the feedback to GUESS when the code is SECRET."""
-    from ..formats.inputs import read_code
+    with Meter("score"):
+        from ..formats.inputs import read_code
 
-    game = board.game()
+        game = board.game()
     guess, secret = game.decode([read_code(game, guess), read_code(game, secret)])
     feedback = game.score(guess, secret)
     if as_json:

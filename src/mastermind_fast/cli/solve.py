@@ -9,7 +9,7 @@ import click
 
 from ..errors import MastermindError
 from ..feedback import spoken
-from . import display, options
+from . import display, options, outputs
 from .cluster import connect
 from .meter import Meter
 from .terminal import say
@@ -40,39 +40,40 @@ def solve(
     **given: Any,
 ) -> None:
     """Play every secret by a rule, and summarise."""
-    from ..analysis import plots
-    from ..analysis.assistant import Assistant
-    from ..formats.inputs import read_code
-    from ..solvers.solve import solve
+    with Meter("solve") as meter:
+        from ..analysis import plots
+        from ..analysis.assistant import Assistant
+        from ..formats.inputs import read_code
+        from ..solvers.solve import solve
 
-    game, rules = board.game(), tuple(dict.fromkeys(rules))
-    arguments = options.tree_arguments(game, **given)
-    secret = None if secret is None else game.decode(read_code(game, secret))
-    if len(rules) > 1 and (save or given["checkpoint"]):
-        raise MastermindError("--save and --checkpoint take one --rule")
-    options.check_save(game, save, format)
-    options.protect_inputs(save, board.words, given["secrets"], given["checkpoint"])
-    if plot is not None:
-        plots.check_plot(plot)
+        game, rules = board.game(), tuple(dict.fromkeys(rules))
+        arguments = options.tree_arguments(game, **given)
+        secret = None if secret is None else game.decode(read_code(game, secret))
+        if len(rules) > 1 and (save or given["checkpoint"]):
+            raise MastermindError("--save and --checkpoint take one --rule")
+        options.check_save(game, save, format)
+        outputs.protect([save, plot], [board.words, given["secrets"], given["checkpoint"]])
+        if plot is not None:
+            plots.check_plot(plot)
 
-    if secret and not (
-        save or plot or given["history"] or given["secrets"] or given["checkpoint"] or cluster
-    ):
-        for rule in rules:  # one game needs no tree
-            assistant = Assistant(game, rule, None, arguments["opening"], given["consistent"], given["seed"])
-            _show_game(game, rule, assistant.play(secret), as_json)
-        return
-    strategies = {}
-    with connect(cluster) as executor:
-        for rule in rules:
-            with Meter(rule) as meter:
-                strategies[rule] = solve(game, rule, progress=meter, executor=executor, **arguments)
-    if save != "-":
-        _show(game, strategies, secret, as_json)
-    if save is not None:
-        strategies[rules[0]].save(save, format)
-    if plot is not None:
-        plots.plot_distributions(strategies, display.title(game), plot)
+        needs_tree = save or plot or cluster or given["history"] or given["secrets"] or given["checkpoint"]
+        strategies: dict[str, Strategy] = {}
+        games: dict[str, list[Turn]] = {}
+        with connect(cluster) as executor:
+            for rule in rules:
+                meter.begin(rule)
+                if secret and not needs_tree:
+                    guessing = arguments["opening"], given["consistent"], given["seed"]
+                    games[rule] = Assistant(game, rule, None, *guessing).play(secret)
+                else:
+                    strategies[rule] = solve(game, rule, progress=meter, executor=executor, **arguments)
+    for rule, turns in games.items():
+        _show_game(game, rule, turns, as_json)
+    outputs.deliver(
+        lambda: _show(game, strategies, secret, as_json),
+        (save, lambda path: strategies[rules[0]].save(path, format)),
+        (plot, lambda path: plots.plot_distributions(strategies, display.title(game), path)),
+    )
 
 
 def _show(game: Game, strategies: dict[str, Strategy], secret: str | None, as_json: bool) -> None:

@@ -2,7 +2,8 @@
 
 import click
 
-from . import display, options
+from . import display, options, outputs
+from .meter import Meter
 
 
 @click.command()
@@ -15,12 +16,15 @@ def verify(file: str, board: options.Board, save: str | None, format: str | None
 
     FILE is our JSON or Knuth's notation. Every secret is played, and a fault is reported with the path to it.
     """
-    strategy = board.load(file)
+    outputs.protect([save], [file, board.words])
+    with Meter("verify"):
+        strategy = board.load(file)
     options.check_save(strategy.game, save, format)
-    options.protect_inputs(save, board.words)
-    if as_json and save != "-":
-        display.emit(**display.figures(strategy))
-    elif save != "-":
-        display.summary(strategy, "all found on replay")
-    if save is not None:
-        strategy.save(save, format)
+
+    def show() -> None:
+        if as_json:
+            display.emit(**display.figures(strategy))
+        else:
+            display.summary(strategy, "all found on replay")
+
+    outputs.deliver(show, (save, lambda path: strategy.save(path, format)))

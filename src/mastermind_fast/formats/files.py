@@ -3,11 +3,12 @@
 import codecs
 import io
 import os
+import re
 import shutil
 import sys
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO, TypeAlias, cast
 
@@ -57,36 +58,70 @@ def reading(source: Source, error: type[MastermindError] = MastermindError) -> I
 
 def check_target(target: Source, error: type[MastermindError] = MastermindError) -> None:
     """Refuse a path that cannot be written, before the work that would go there is done."""
-    name, path = name_of(target), Path(os.path.realpath(target))
-    if target == "-" or _is_stream(Path(target)):
-        return
-    if path.is_dir() or not path.parent.is_dir():
-        raise error(
-            f"cannot write {name}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}"
-        )
+    name = name_of(target)
+    try:
+        obstacle = None if target == "-" else _obstacle(Path(target))
+    except OSError as cause:
+        obstacle = cause.strerror
+    if obstacle:
+        raise error(f"cannot write {name}: {obstacle}")
+
+
+def _obstacle(target: Path) -> str | None:
+    if _descriptor(target) is not None or _is_stream(target):
+        return None
+    path = Path(os.path.realpath(target))
+    with suppress(FileNotFoundError, NotADirectoryError):
+        path.stat()  # raises for a name that is too long, or a loop of links
+    if path.is_dir():
+        return "it is a folder"
+    if not path.parent.is_dir():
+        return "its folder does not exist"
     if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
-        raise error(f"cannot write {name}: permission denied")
+        return "permission denied"
+    return None
+
+
+def is_standard_output(target: Source) -> bool:
+    return target == "-" or _descriptor(Path(target)) == 1
 
 
 @contextmanager
 def writing(target: Source, error: type[MastermindError] = MastermindError) -> Iterator[BinaryIO]:
-    """A stream whose bytes take the target's place only if the block ends well."""
+    """A stream whose bytes take a file's place only if the block ends well."""
+    check_target(target, error)
     try:
-        check_target(target, error)
-        if target == "-":
-            sys.stdout.flush()
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
-        elif _is_stream(Path(target)):
-            with Path(target).open("wb") as stream:
-                yield stream
-        else:
-            with _replacing(Path(os.path.realpath(target))) as stream:
-                yield stream
+        with _open_target(target) as stream:
+            yield stream
+            stream.flush()
     except BrokenPipeError:
         raise
     except OSError as cause:
-        raise error(f"cannot write {name_of(target)}: {cause.strerror or cause}") from None
+        name = "standard output" if is_standard_output(target) else name_of(target)
+        raise error(f"cannot write {name}: {cause.strerror or cause}") from None
+
+
+def _open_target(target: Source) -> AbstractContextManager[BinaryIO]:
+    if is_standard_output(target):
+        sys.stdout.flush()
+    if target == "-" and not isinstance(sys.stdout.buffer, io.RawIOBase):  # a raw one may write just a part
+        return nullcontext(sys.stdout.buffer)
+    if (descriptor := 1 if target == "-" else _descriptor(Path(target))) is not None:
+        return os.fdopen(descriptor, "wb", closefd=False)
+    if _is_stream(Path(target)):
+        return Path(target).open("wb")
+    return _replacing(Path(os.path.realpath(target)))
+
+
+def _descriptor(path: Path) -> int | None:
+    """The open file that a path like /dev/stdout stands for. Opening it anew would undo the shell's `>>`."""
+    if match := re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,9})", str(path)):
+        return int(match[1])
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(status := path.stat(), os.fstat(descriptor)) and status.st_ino:
+                return descriptor
+    return None
 
 
 def _is_stream(path: Path) -> bool:

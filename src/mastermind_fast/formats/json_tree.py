@@ -58,7 +58,8 @@ def read(text: str) -> tuple[Header, Sketch]:
 
 def parse_json(text: str) -> dict[str, object]:
     try:
-        return json.loads(text)  # type: ignore[no-any-return]  # read_header checks
+        # The hook is Python code, so Ctrl-C is heard, and other threads run, while a large tree is parsed.
+        return json.loads(text, object_hook=lambda node: node)  # type: ignore[no-any-return]  # read_header checks
     except RecursionError:
         raise StrategyFileError(TOO_DEEP) from None
     except ValueError as error:

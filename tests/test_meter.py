@@ -1,0 +1,90 @@
+"""Long work shows that it is alive, and claims no more than it knows."""
+
+import importlib
+import io
+import sys
+import threading
+from types import SimpleNamespace
+
+import pytest
+
+import mastermind_fast as mm
+from mastermind_fast.cli import meter
+from mastermind_fast.formats import inputs, json_tree
+
+
+class Screen(io.StringIO):
+    def __init__(self, terminal):
+        super().__init__()
+        self.isatty, self.written = lambda: terminal, threading.Event()
+
+    def write(self, text):
+        if "so far" in text:
+            self.written.set()
+        return super().write(text)
+
+
+@pytest.mark.parametrize("terminal", [False, True])
+@pytest.mark.parametrize(
+    ("line", "slow"),
+    [
+        ("solve", "solve"),
+        ("optimal", "optimal"),
+        ("openers", "openers"),
+        ("review -", "review"),
+        ("batch -", "solve"),
+        ("verify a", "load"),
+        ("assist --strategy a", "load"),
+        ("assist 1122:10", "advise"),
+        ("solve --secret 1122", "advise"),
+        ("play --words a", "read_words"),
+        ("score a b --words a", "read_words"),
+    ],
+)
+def test_work_that_reports_nothing_is_shown(run, monkeypatch, line, slow, terminal):
+    screen = Screen(terminal)
+
+    def work(*_, **__):
+        screen.written.clear()
+        raise mm.MastermindError("shown" if screen.written.wait(10) else "blank")
+
+    if slow == "advise":
+        home = importlib.import_module("mastermind_fast.analysis.assistant").Assistant
+    else:
+        home = inputs if slow == "read_words" else importlib.import_module(getattr(mm, slow).__module__)
+    with monkeypatch.context() as patch:
+        patch.setattr(home, slow, work)
+        for name in ("_BAR_AFTER", "_REDRAW_EVERY", "_LINE_AFTER", "_NEWS_EVERY", "_REPEAT_EVERY"):
+            patch.setattr(meter, name, 0.01)
+        patch.setenv("TERM", "xterm")
+        patch.setattr(sys, "stderr", screen)
+        run(*line.split(), typed="1122" if line == "batch -" else "1122 1 0")
+    assert screen.getvalue().endswith("Error: shown\n")
+
+
+def test_the_time_left_comes_from_the_steady_pace(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(meter, "time", clock)
+    shown, seen = meter.Meter("minimax"), []
+    for now, done in [(1, 0), (30, 10), (32, 20)]:
+        clock.monotonic = lambda now=now: now
+        shown(mm.Progress(done, 100))
+        seen.append(shown.status())
+    assert seen == ["minimax", "minimax: 10%", "minimax: 20%, about 16 s left"]
+
+
+def test_a_search_shows_its_stage_and_no_share():
+    shown = meter.Meter("average")
+    shown(mm.Progress(900, 1000, 5700, 5600, "pass 2 of 9, width 2"))
+    assert shown.status() == "average: pass 2 of 9, width 2, best 5700, lower bound 5600"
+
+
+def test_parsing_json_returns_to_python_as_it_goes():
+    """Only there are signals heard."""
+    calls, before = [], sys.getprofile()
+    sys.setprofile(lambda _, event, __: calls.append(event))
+    try:
+        json_tree.parse_json(f"[{'{}, ' * 1000}0]")
+    finally:
+        sys.setprofile(before)
+    assert calls.count("call") >= 1000
