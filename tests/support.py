@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -95,6 +96,16 @@ def replayed(strategy, secrets):
 
 def same_tree(one, other):
     return one._tree.tolist() == other._tree.tolist()
+
+
+class Counting(ThreadPoolExecutor):
+    """An executor that counts its tasks."""
+
+    tasks = 0
+
+    def submit(self, *arguments, **keywords):
+        self.tasks += 1
+        return super().submit(*arguments, **keywords)
 
 
 def python(code, **options):

@@ -154,7 +154,8 @@ def test_a_time_limit_returns_a_whole_tree(seconds):
 
 
 def test_a_generous_time_limit_proves():
-    assert mm.optimal(CLASSIC, time_limit=600).lower_bound == 5625
+    strategy = mm.optimal(CLASSIC, time_limit=600)
+    assert (value(strategy, "average"), strategy.lower_bound, strategy.proven) == ((5625,), 5625, True)
 
 
 def test_one_worker_repeats_its_tree():

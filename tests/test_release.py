@@ -1,0 +1,236 @@
+"""What the release e8c65f5 stored still opens, and what it offered is still there.
+
+That release wrote everything in data/released/e8c65f5/. Never make those files again.
+"""
+
+import dataclasses
+import functools
+import inspect
+import pickle
+import shutil
+
+import click
+import pytest
+from support import ROOT, Counting, as_reference, codes_of, replayed
+
+import mastermind_fast as mm
+from mastermind_fast import reference
+from mastermind_fast.cli.commands import mastermind
+
+RELEASED = ROOT / "tests" / "data" / "released" / "e8c65f5"
+SMALL = mm.Game(3, 4)
+WORDS = mm.Game.from_words(["bake", "beak", "café", "cake", "lake", "leak"])
+BULLS = mm.Game.bulls_and_cows(3, leading_zero=False)
+
+
+def replayed_total(strategy):
+    """The total by the reference scorer."""
+    return sum(map(len, replayed(strategy, codes_of(strategy.game))))
+
+
+@pytest.mark.parametrize(
+    ("name", "game", "history", "opener", "secrets", "total"),
+    [
+        ("board.json", SMALL, [], "123", 64, 216),
+        ("board.txt", SMALL, [], "123", 64, 216),
+        ("words.json", WORDS, [], "bake", 6, 12),
+        ("history.json", BULLS, [("123", (0, 1))], "214", 228, 992),
+        ("secrets.txt", mm.Game(3, symbols=["red", "green", "blue"]), [], "red red blue", 14, 35),
+    ],
+)
+def test_strategy_files_open(name, game, history, opener, secrets, total):
+    strategy = mm.load(RELEASED / name)
+    assert (strategy.game, strategy.next_guess(history)) == (game, opener)
+    assert (sum(strategy.distribution), strategy.total) == (secrets, total)
+
+
+def run_counted(job, game, checkpoint):
+    """The strategy, and how many tasks it took."""
+    with Counting(1) as executor:
+        strategy = job(game, executor=executor, checkpoint=checkpoint)
+    return strategy, executor.tasks
+
+
+def test_an_interrupted_solve_resumes(tmp_path):
+    copy = shutil.copyfile(RELEASED / "solve-6x7.sqlite", tmp_path / "copy")
+    resumed, tasks = run_counted(mm.solve, mm.Game(6, 7), copy)
+    fresh, all_tasks = run_counted(mm.solve, mm.Game(6, 7), None)
+    assert resumed.total == 673295
+    assert (resumed.guess_counts() == fresh.guess_counts()).all()
+    assert 0 < tasks < all_tasks
+    again, no_tasks = run_counted(mm.solve, mm.Game(6, 7), copy)
+    assert (again.total, no_tasks) == (673295, 0)
+
+
+def test_an_interrupted_optimal_resumes(tmp_path):
+    copy = shutil.copyfile(RELEASED / "optimal-4x7.sqlite", tmp_path / "copy")
+    resumed, tasks = run_counted(mm.optimal, mm.Game(4, 7), copy)
+    assert (replayed_total(resumed), resumed.lower_bound, resumed.proven) == (11228, 11228, True)
+    assert tasks < run_counted(mm.optimal, mm.Game(4, 7), None)[1]
+
+
+def test_the_trees_of_an_interrupted_optimal_are_used(tmp_path):
+    """They hold even for a search that no longer trusts the release's bounds."""
+
+    def first_best(checkpoint):
+        def interrupt(progress):
+            if progress.best is not None and progress.best < by_rule:
+                raise KeyboardInterrupt
+
+        with pytest.raises(KeyboardInterrupt) as caught:
+            mm.optimal(mm.Game(4, 7), workers=1, checkpoint=checkpoint, progress=interrupt)
+        return replayed_total(caught.value.strategy)
+
+    by_rule = mm.solve(mm.Game(4, 7), "expected-size").total
+    assert first_best(shutil.copyfile(RELEASED / "optimal-4x7.sqlite", tmp_path / "copy")) < first_best(None)
+
+
+def unpickle(name):
+    return pickle.loads((RELEASED / name).read_bytes())
+
+
+@pytest.fixture(params=["as stored", "pickled again"])
+def stored(request):
+    if request.param == "as stored":
+        return unpickle
+    return lambda name: pickle.loads(pickle.dumps(unpickle(name)))
+
+
+def test_pickled_games(stored):
+    classic, words, *_ = stored("objects.pickle")
+    others = stored("others.pickle")
+    games = [classic, words, others["bulls and cows"], others["named colours"]]
+    fresh = [mm.Game(), WORDS, BULLS, mm.Game(3, symbols=["red", "green", "blue"], repeats=False)]
+    assert games == fresh
+    for game, twin in zip(games, fresh, strict=True):
+        assert (hash(game), repr(game)) == (hash(twin), repr(twin))
+        assert game.decode(range(len(game))) == twin.decode(range(len(twin)))
+
+
+def test_pickled_strategies(stored, tmp_path):
+    _, _, best, turns, *_ = stored("objects.pickle")
+    assert (best.game, replayed_total(best), best.lower_bound, best.proven) == (SMALL, 206, 206, True)
+    assert best.play("123") == turns == [mm.Turn("112", (1, 1), 8), mm.Turn("123", (3, 0), 1)]
+    assert (type(turns[0]), type(turns[0].feedback)) == (mm.Turn, mm.Feedback)
+
+    others, history = stored("others.pickle"), [("112", (1, 0))]
+    tail, later, fresh = others["proven"], others["with history"], mm.solve(SMALL, history=history)
+    assert (tail.worst, tail.distribution[-1], tail.lower_bound, tail.proven) == (4, 21, 21, True)
+    assert (as_reference(later), later.proven, later.lower_bound) == (as_reference(fresh), False, None)
+    assert later.guess_counts().tolist() == fresh.guess_counts().tolist()
+    later.save(tmp_path / "later.json")
+    assert mm.load(tmp_path / "later.json").next_guess(history) == later.next_guess(history) == fresh.opener
+
+
+def test_pickled_results(stored):
+    *_, ranked, reviewed = stored("objects.pickle")
+    others = stored("others.pickle")
+    fresh = [*mm.rank_guesses(SMALL, top=2), *mm.review(SMALL, [("112", (1, 1))]), mm.openers(SMALL)[0]]
+    for old, new in zip([*ranked, *reviewed, others["opener"]], fresh, strict=True):
+        assert type(old) is type(new)
+        assert dataclasses.asdict(old).keys() == dataclasses.asdict(new).keys()
+    assert [(move.guess, move.parts, move.largest) for move in ranked] == [("123", 9, 15), ("124", 9, 15)]
+    assert [(move.guess, move.before, move.after, move.exact) for move in reviewed] == [("112", 64, 8, True)]
+    assert (others["opener"].guess, others["opener"].total) == (fresh[-1].guess, fresh[-1].total)
+    assert others["progress"] == mm.Progress(1, 2, 206, 200)
+    assert (type(others["feedback"]), others["feedback"]) == (mm.Feedback, (1, 2))
+
+
+def test_pickled_errors(stored):
+    others = stored("others.pickle")
+    errors, impossible, interrupt = others["errors"], others["impossible game"], others["interrupt"]
+    assert len(errors) == 8
+    assert all(type(error) is getattr(mm, name) for name, error in errors.items())
+    assert str(errors["NoStrategyError"]) == "no strategy always wins within 3 guesses"
+    assert errors["NoStrategyError"].proven
+    assert errors["ContradictionError"].suspects == impossible.suspects == (0, 1)
+    assert isinstance(impossible, mm.OffStrategyError) and isinstance(impossible, mm.ContradictionError)
+    assert isinstance(others["faulty tree"], mm.StrategyFileError)
+    assert isinstance(interrupt, KeyboardInterrupt)
+    assert interrupt.strategy.lower_bound < 206 <= replayed_total(interrupt.strategy)
+    assert not interrupt.strategy.proven
+
+
+def test_pickled_functions_and_classes(stored):
+    others = stored("others.pickle")
+    partials = {name: partial.func for name, partial in others["partials"].items()}
+    homes = [(mm, partials | others["classes"]), (reference, others["reference"])]
+    for module, found in [*homes, (mm.flipbits, others["flipbits"])]:
+        assert found == {name: getattr(module, name) for name in found} != {}
+    assert others["partials"]["solve"]().total == mm.solve(SMALL, "entropy").total
+    score, play, bulls_and_cows, from_words = others["methods"]
+    assert (score("112", "123"), play("444")) == ((1, 1), mm.solve(SMALL).play("444"))
+    assert (bulls_and_cows(3, leading_zero=False), len(from_words(["a", "b"]))) == (BULLS, 2)
+
+
+# The public surface, as lines of text. An addition makes new lines, and any other change loses an old one.
+
+
+def function_facts(name, function):
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    required = [p for p in parameters if p.default is p.empty and not p.kind.name.startswith("VAR")]
+    yield f"{name} requires ({', '.join(p.name for p in required)})"
+    for place, parameter in enumerate(parameters):
+        kind = parameter.kind.description + f" {place}" * (parameter.kind < parameter.KEYWORD_ONLY)
+        yield f"{name} takes {kind}: {parameter.replace(annotation=parameter.empty)}"
+
+
+def class_facts(name, kind):
+    if issubclass(kind, BaseException):
+        yield from (f"{name} is a {base.__name__}" for base in kind.__mro__[1:-1])
+    elif issubclass(kind, tuple):  # callers unpack it, so even a new field is a change
+        yield f"{name} is a tuple of {', '.join(kind._fields)}"
+    elif dataclasses.is_dataclass(kind):
+        yield from (f"{name} has field {n}: {field.name}" for n, field in enumerate(dataclasses.fields(kind)))
+    else:
+        for member, value in inspect.getmembers(kind):
+            if isinstance(value, property | functools.cached_property) and not member.startswith("_"):
+                yield f"{name}.{member} is a property"
+            elif not member.startswith("_") and callable(value):
+                yield from function_facts(f"{name}.{member}", value)
+
+
+def module_facts(module, prefix):
+    for name in module.__all__:
+        value, name = getattr(module, name), f"{prefix}.{name}"
+        if inspect.ismodule(value):
+            yield from module_facts(value, name)
+        elif inspect.isclass(value):
+            yield from class_facts(name, value)
+        elif callable(value):
+            yield from function_facts(name, value)
+
+
+def command_facts(command, context):
+    name, parameters = context.command_path, [p.to_info_dict() for p in command.get_params(context)]
+    arguments = [p for p in parameters if p["param_type_name"] == "argument"]
+    yield f"{name} requires {sum(p['required'] for p in parameters)}"
+    for parameter in parameters:
+        is_argument = parameter in arguments
+        labels = [f"argument {arguments.index(parameter)}"] if is_argument else parameter["opts"]
+        many = parameter["multiple"] or parameter["nargs"] != 1
+        kind = "flag" if parameter.get("is_flag") else parameter["type"]["param_type"].lower()
+        default = parameter["default"]
+        kind += ", many" * many + f", default {default}" * (default is not None and default is not False)
+        for label in [*labels, *parameter["secondary_opts"]]:
+            yield f"{name} {label}: {kind}"
+            yield from (f"{name} {label} may be {choice}" for choice in parameter["type"].get("choices", ()))
+    for word in command.list_commands(context) if isinstance(command, click.Group) else ():
+        inner = command.get_command(context, word)
+        yield from command_facts(inner, click.Context(inner, context, word))
+
+
+def surface():
+    yield from module_facts(mm, "mm")
+    yield from function_facts("mm.Game", mm.Game)
+    yield from function_facts("mm.Progress", mm.Progress)
+    yield from class_facts("a result of rank_guesses", type(mm.rank_guesses(SMALL)[0]))
+    yield from class_facts("a result of openers", type(mm.openers(SMALL)[0]))
+    yield from class_facts("a result of review", type(mm.review(SMALL, [("112", (1, 1))])[0]))
+    context = click.Context(mastermind, None, "mastermind", **mastermind.context_settings)
+    yield from command_facts(mastermind, context)
+
+
+def test_the_public_surface_only_grows():
+    now = set(surface())
+    assert [line for line in (RELEASED / "surface.txt").read_text().splitlines() if line not in now] == []
