@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import MEASURED_RULES, RULES, as_reference, codes_of, games, problems, same_tree
+from support import MEASURED_RULES, RULES, Counting, as_reference, codes_of, games, problems, same_tree
 
 import mastermind_fast as mm
 from mastermind_fast import reference
@@ -127,7 +127,15 @@ def test_random_play_averages_what_is_published():
 
 @pytest.mark.parametrize("rule", RULES)
 def test_workers_change_nothing(rule):
-    assert same_tree(*(mm.solve(mm.Game(5, 8), rule, workers=workers) for workers in (1, 2)))
+    """The cheap rules need a larger board to make several tasks."""
+    game = mm.Game(5, 8) if rule in MEASURED_RULES else mm.Game(6, 8)
+    with Counting(2) as executor:
+        shared = mm.solve(game, rule, executor=executor)
+    assert executor.tasks > 3
+    assert all(same_tree(shared, mm.solve(game, rule, workers=workers)) for workers in (1, 2))
+    for feedback, branch in list(shared.branches.items())[::4]:  # alone, a branch is cut into other tasks
+        alone = mm.solve(game, rule, history=[(shared.opener, feedback)])
+        assert (branch.guess_counts() == alone.guess_counts()).all()
 
 
 def test_a_rule_of_ones_own_on_a_large_board():
