@@ -90,7 +90,7 @@ def summary(strategy: Strategy, heading: str) -> None:
     say(f"{title(strategy.game)}: {plural(sum(counts), 'secret')}, {heading}")
     print(f"\nopener   {strategy.opener}\ntotal    {strategy.total}")
     print(f"average  {strategy.average:.4f}\nworst    {strategy.worst}\n")
-    block = "\N{FULL BLOCK}" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
+    block = "#" if _console().options.ascii_only else "\N{FULL BLOCK}"
     bars = (
         (guesses, count, block * -(-_BAR * count // max(counts))) for guesses, count in enumerate(counts, 1)
     )

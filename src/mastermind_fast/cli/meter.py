@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import threading
 import time
@@ -36,9 +35,9 @@ class Meter:
         self.begin(label)
 
     def __enter__(self) -> Self:
-        if sys.stderr.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
-            # Made here, since a thread imports very slowly beside a busy one.
-            self._clock = threading.Thread(target=self._draw, args=[_new_bar()], daemon=True)
+        # The bar is made here, since a thread imports very slowly beside a busy one.
+        if sys.stderr.isatty() and (bar := _new_bar()).console.is_interactive:
+            self._clock = threading.Thread(target=self._draw, args=[bar], daemon=True)
         self._clock.start()
         return self
 

@@ -46,12 +46,7 @@ class Prompter:
         return line.strip()
 
     def _read(self) -> str:
-        if sys.stdin is None:
-            return ""
-        if not sys.stdin.isatty():
-            self._piped = self._piped or decoded(sys.stdin.buffer)
-            return self._piped.readline()
-        try:
+        if sys.stdin.isatty():
             return sys.stdin.readline()
-        except UnicodeError:
-            return "\N{REPLACEMENT CHARACTER}\n"
+        self._piped = self._piped or decoded(sys.stdin.buffer)
+        return self._piped.readline()

@@ -1,7 +1,7 @@
 """Opening files: text in any common encoding comes in, and whole files or none go out."""
 
-import codecs
 import io
+import json
 import os
 import re
 import shutil
@@ -16,13 +16,6 @@ from ..errors import MastermindError, quote
 
 Source: TypeAlias = str | os.PathLike[str]  # "-" is standard input or output
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-
 
 def name_of(source: Source) -> str:
     if not isinstance(source, str | os.PathLike) or "\0" in str(source):
@@ -35,11 +28,8 @@ def decoded(stream: BinaryIO) -> io.TextIOWrapper:
     buffered = (
         stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, stream))
     )
-    start = buffered.peek(4)[:4]
-    encoding = next((name for mark, name in _MARKS.items() if start.startswith(mark)), None)
-    if not encoding and start[:2].count(0) == 1:
-        encoding = "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return io.TextIOWrapper(buffered, encoding or "utf-8-sig", "replace" if encoding else "surrogateescape")
+    encoding = json.detect_encoding(buffered.peek(4)[:4])
+    return io.TextIOWrapper(buffered, encoding, "surrogateescape" if "utf-8" in encoding else "replace")
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import csv
 import itertools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
@@ -13,6 +13,7 @@ from .files import Source, name_of, reading
 MAX_LINE = 100_000  # characters
 _TITLE_LINES = 20  # a header comes within this many lines that are neither blank nor comments
 _DELIMITERS = ",;\t"
+_AS_COMMAS = str.maketrans(dict.fromkeys(_DELIMITERS, ","))
 _FILLER = " ,;\t\"'\N{NO-BREAK SPACE}\ufeff\x1a"
 _SEP_LINE = re.compile(r"[\"']?sep=(.?)[\"',;\s]*", re.IGNORECASE)
 _COMMENT = re.compile(r'\s*(?:#|"#[^"]*"[,;\s]*$)')  # a spreadsheet may quote one, and add empty cells
@@ -74,8 +75,15 @@ def is_error(text: str) -> bool:
 
 def cells_of(text: str) -> list[str]:
     """The cells of a line that stands under no header, without quotes or empty cells."""
-    cells = (cell.strip().strip('"').strip() for cell in re.split(f"[{_DELIMITERS}]", text))
+    cells = []
+    for cell in next(_split([text.translate(_AS_COMMAS)], ",")):
+        # A spreadsheet quotes a whole line that it took for one cell.
+        cells += cells_of(cell) if "," in cell else [cell.strip().strip('"').strip()]
     return [cell for cell in cells if cell]
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
 @contextmanager
@@ -103,8 +111,7 @@ def _find_header(
 ) -> tuple[str, list[int]] | None:
     """A header's delimiter and the places of the columns wanted; no places if it is the `lone` column."""
     for delimiter in sorted(delimiters, key=lambda mark: mark not in text):
-        row = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
-        names = [cell.strip(_FILLER).lower() for cell in row]
+        names = [cell.strip(_FILLER).lower() for cell in next(_split([text], delimiter))]
         for layout in layouts:
             if set(layout) <= set(names) and (lone or sum(map(bool, names)) > 1):
                 if twice := [name for name in layout if names.count(name) > 1]:
@@ -116,21 +123,22 @@ def _find_header(
 def _rows(
     source: Source, starts: Iterator[Line], lines: Iterator[Line], delimiter: str, places: list[int]
 ) -> Iterator[tuple[int, str, list[str]]]:
-    def continued() -> Iterator[str]:
-        """The further lines of a quoted cell, which the CSV reader asks for only while one is open."""
-        yield from (text for _, text in lines)
-        raise csv.Error("a quote is never closed")
+    """The rows under a header. Each begins at one of `starts`, and a quoted cell goes on through `lines`."""
+    start: list[Line] = []  # the first line of the row that is being read
 
-    for number, text in starts:
-        row = text.split(delimiter)
-        if '"' in text:
-            try:
-                row = next(
-                    csv.reader(
-                        itertools.chain([text], continued()), delimiter=delimiter, skipinitialspace=True
-                    )
-                )
-            except csv.Error:
-                with blaming(source, number, text):
-                    raise MastermindError("a quote is never closed") from None
-        yield number, text, [row[place].strip() if place < len(row) else "" for place in places]
+    def texts() -> Iterator[str]:
+        for line in starts:
+            start.append(line)
+            yield line[1]
+            while start:
+                if (further := next(lines, None)) is None:
+                    raise csv.Error
+                yield further[1]
+
+    try:
+        for row in _split(texts(), delimiter):
+            number, text = start.pop()
+            yield number, text, [row[place].strip() if place < len(row) else "" for place in places]
+    except csv.Error:
+        with blaming(source, *start[0]):
+            raise MastermindError("a quote is never closed") from None
