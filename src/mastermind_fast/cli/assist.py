@@ -13,6 +13,8 @@ import click
 from ..errors import ContradictionError, InvalidFeedbackError, MastermindError, plural
 from ..feedback import parse_feedback, short
 from . import display, options
+from .arguments import read_opening
+from .board import BoardOptions, board_options
 from .meter import Meter
 from .terminal import Prompter, say, sentence
 
@@ -25,7 +27,7 @@ _FIX = re.compile(r"fix +(\d{1,4})[ :]+(.+)", re.IGNORECASE)
 
 @click.command()
 @click.argument("turns", nargs=-1, metavar="[GUESS:FEEDBACK]...")
-@options.board
+@board_options
 @options.strategy
 @options.rule()
 @options.seed
@@ -33,7 +35,7 @@ _FIX = re.compile(r"fix +(\d{1,4})[ :]+(.+)", re.IGNORECASE)
 @options.as_json
 def assist(
     turns: tuple[str, ...],
-    board: options.Board,
+    board: BoardOptions,
     strategy_file: str | None,
     rule: str,
     seed: int,
@@ -51,7 +53,7 @@ def assist(
 
         strategy = None if strategy_file is None else board.load(strategy_file)
         game = strategy.game if strategy else board.game()
-        assistant = Assistant(game, rule, strategy, options.read_opening(game, opening), consistent, seed)
+        assistant = Assistant(game, rule, strategy, read_opening(game, opening), consistent, seed)
     session = _Session(assistant, rule, as_json)
     if turns:
         session.suggest(tuple(read_turn(game, text) for text in turns))

@@ -9,13 +9,15 @@ from click.core import ParameterSource
 
 from ..errors import MastermindError
 from . import options, outputs
+from .arguments import tree_arguments
+from .board import BoardOptions, board_options
 from .cluster import connect
 from .meter import Meter
 
 
 @click.command()
 @click.argument("file")
-@options.board
+@board_options
 @options.strategy
 @options.rule()
 @options.seed
@@ -23,7 +25,7 @@ from .meter import Meter
 @click.option("-o", "--output", default="-", metavar="FILE", help="Write here, and not to standard output.")
 @options.as_json
 def batch(
-    file: str, board: options.Board, strategy_file: str | None, output: str, as_json: bool, **given: Any
+    file: str, board: BoardOptions, strategy_file: str | None, output: str, as_json: bool, **given: Any
 ) -> None:
     """Solve a file of secrets, and write CSV.
 
@@ -50,9 +52,7 @@ def batch(
             from ..solvers.solve import solve
 
             with connect(given.pop("cluster")) as executor:
-                strategy = solve(
-                    game, progress=meter, executor=executor, **options.tree_arguments(game, **given)
-                )
+                strategy = solve(game, progress=meter, executor=executor, **tree_arguments(game, **given))
     with writing(output) as stream, nullcontext() if stream.isatty() else Meter("writing"):
         for text in batch_text(strategy, itertools.chain([first], chunks), as_json):
             stream.write(text.encode())

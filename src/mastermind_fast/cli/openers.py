@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from . import display, options, outputs
+from .board import BoardOptions, board_options
 from .meter import Meter
 from .terminal import say
 
@@ -17,12 +18,12 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@options.board
+@board_options
 @options.rule()
 @options.workers
 @options.plot
 @options.as_json
-def openers(board: options.Board, rule: str, workers: int | None, plot: str | None, as_json: bool) -> None:
+def openers(board: BoardOptions, rule: str, workers: int | None, plot: str | None, as_json: bool) -> None:
     """Compare the distinct first guesses."""
     with Meter("openers") as meter:
         from ..analysis import plots

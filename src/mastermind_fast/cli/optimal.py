@@ -10,6 +10,8 @@ import click
 from ..errors import MastermindError, quote
 from ..rules import OBJECTIVES
 from . import display, options, outputs
+from .arguments import tree_arguments
+from .board import BoardOptions, board_options
 from .cluster import connect
 from .meter import Meter
 from .terminal import say, tell
@@ -21,7 +23,7 @@ _MEASURES = {"average": "total", "worst": "worst case", "tail": "count of secret
 
 
 @click.command()
-@options.board
+@board_options
 @click.option(
     "--objective",
     type=click.Choice(OBJECTIVES),
@@ -40,7 +42,7 @@ _MEASURES = {"average": "total", "worst": "worst case", "tail": "count of secret
 @options.save
 @options.as_json
 def optimal(
-    board: options.Board,
+    board: BoardOptions,
     objective: str,
     memory: str | None,
     save: str | None,
@@ -58,8 +60,8 @@ def optimal(
         from ..solvers.optimal import SearchInterrupted, optimal
 
         game = board.game()
-        arguments = options.tree_arguments(game, memory=None if memory is None else _bytes(memory), **given)
-        options.check_save(game, save, format)
+        arguments = tree_arguments(game, memory=None if memory is None else _bytes(memory), **given)
+        outputs.check_save(game, save, format)
         outputs.protect([save], [board.words, given["secrets"], given["checkpoint"]])
         with connect(cluster) as executor:
             try:

@@ -1,12 +1,27 @@
 """The files that a command writes: checked before the work, and written before anything is printed."""
 
+from __future__ import annotations
+
 import os
 import stat
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from ..errors import MastermindError, quote
 from ..formats.files import is_standard_output
 from .meter import Meter
+
+if TYPE_CHECKING:
+    from ..game import Game
+
+
+def check_save(game: Game, path: str | None, format: str | None) -> None:
+    from ..formats import strategies
+
+    if path is not None:
+        strategies.check_save(game, path, format)
+    elif format is not None:
+        raise MastermindError("--format goes with --save")
 
 
 def protect(outputs: Sequence[str | None], inputs: Sequence[str | None]) -> None:

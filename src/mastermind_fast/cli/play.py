@@ -10,7 +10,8 @@ import click
 
 from ..errors import MastermindError, plural
 from ..feedback import short, spoken
-from . import display, options
+from . import display
+from .board import BoardOptions, board_options
 from .meter import Meter
 from .review import show_review
 from .terminal import Prompter, say, sentence
@@ -38,10 +39,10 @@ _REVIEW_UP_TO = 2_000_000  # codes; beyond that, grading the first moves takes m
 
 
 @click.command()
-@options.board
+@board_options
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="The same seed hides the same code.")
 @click.option("--max-guesses", type=click.IntRange(1), default=10, metavar="N", help="The default is 10.")
-def play(board: options.Board, seed: int | None, max_guesses: int) -> None:
+def play(board: BoardOptions, seed: int | None, max_guesses: int) -> None:
     """Play against a hidden code, on any board."""
     with Meter("play"):
         game, prompter = board.game(), Prompter()

@@ -10,6 +10,7 @@ import click
 
 from ..feedback import short
 from . import display, options
+from .board import BoardOptions, board_options
 from .meter import Meter
 from .terminal import say
 
@@ -30,9 +31,9 @@ _HEADINGS = [
 
 @click.command()
 @click.argument("file")
-@options.board
+@board_options
 @options.as_json
-def review(file: str, board: options.Board, as_json: bool) -> None:
+def review(file: str, board: BoardOptions, as_json: bool) -> None:
     """Grade a finished game, move by move.
 
     FILE has a guess and its feedback a line, like `1122 1 0`, or is CSV with the columns guess, black

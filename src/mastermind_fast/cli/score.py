@@ -4,15 +4,16 @@ import click
 
 from ..feedback import short, spoken
 from . import display, options
+from .board import BoardOptions, board_options
 from .meter import Meter
 
 
 @click.command()
 @click.argument("guess")
 @click.argument("secret")
-@options.board
+@board_options
 @options.as_json
-def score(guess: str, secret: str, board: options.Board, as_json: bool) -> None:
+def score(guess: str, secret: str, board: BoardOptions, as_json: bool) -> None:
     """Give the feedback to GUESS when the code is SECRET."""
     with Meter("score"):
         from ..formats.inputs import read_code

@@ -10,6 +10,8 @@ import click
 from ..errors import MastermindError
 from ..feedback import spoken
 from . import display, options, outputs
+from .arguments import tree_arguments
+from .board import BoardOptions, board_options
 from .cluster import connect
 from .meter import Meter
 from .terminal import say
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@options.board
+@board_options
 @options.rule(multiple=True)
 @options.seed
 @options.tree
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
 @options.plot
 @options.as_json
 def solve(
-    board: options.Board,
+    board: BoardOptions,
     rules: tuple[str, ...],
     secret: str | None,
     save: str | None,
@@ -47,11 +49,11 @@ def solve(
         from ..solvers.solve import solve
 
         game, rules = board.game(), tuple(dict.fromkeys(rules))
-        arguments = options.tree_arguments(game, **given)
+        arguments = tree_arguments(game, **given)
         secret = None if secret is None else game.decode(read_code(game, secret))
         if len(rules) > 1 and (save or given["checkpoint"]):
             raise MastermindError("--save and --checkpoint take one --rule")
-        options.check_save(game, save, format)
+        outputs.check_save(game, save, format)
         outputs.protect([save, plot], [board.words, given["secrets"], given["checkpoint"]])
         if plot is not None:
             plots.check_plot(plot)

@@ -3,15 +3,16 @@
 import click
 
 from . import display, options, outputs
+from .board import BoardOptions, board_options
 from .meter import Meter
 
 
 @click.command()
 @click.argument("file")
-@options.board
+@board_options
 @options.save
 @options.as_json
-def verify(file: str, board: options.Board, save: str | None, format: str | None, as_json: bool) -> None:
+def verify(file: str, board: BoardOptions, save: str | None, format: str | None, as_json: bool) -> None:
     """Replay a strategy file, and convert it.
 
     FILE is our JSON or Knuth's notation. Every secret is played, and a fault is reported with the path to it.
@@ -19,7 +20,7 @@ def verify(file: str, board: options.Board, save: str | None, format: str | None
     outputs.protect([save], [file, board.words])
     with Meter("verify"):
         strategy = board.load(file)
-    options.check_save(strategy.game, save, format)
+    outputs.check_save(strategy.game, save, format)
 
     def show() -> None:
         if as_json:
