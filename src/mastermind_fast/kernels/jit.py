@@ -1,14 +1,13 @@
-"""How kernels are compiled and cached."""
+"""How kernels are compiled."""
 
-import hashlib
-import logging
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
-from numba.core import event
+
+from ..errors import MastermindError
+from .machine_code import MachineCode
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -16,40 +15,15 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def _digest() -> str:
-    """All that shapes the machine code. Numba's own cache key sees only the file of the entry point."""
-    sources = [*sorted(Path(__file__).parent.glob("*.py")), Path(__file__).parent.parent / "tree.py"]
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources if path.is_file()))
-    digest.update(repr(numba.config.BOUNDSCHECK).encode())
-    return digest.hexdigest()[:12]
-
-
-_DIGEST = _digest()
-
-
-class _Notice(event.Listener):  # type: ignore[misc]
-    """Logs that an entry point is being compiled, which it is only when the cache does not have it."""
-
-    def on_start(self, compilation: Any) -> None:
-        if getattr(compilation.data["dispatcher"].py_func, "__qualname__", "").endswith(_DIGEST):
-            logging.getLogger("mastermind_fast").info(
-                "Compiling for this machine; later runs start at once..."
-            )
-
-    def on_end(self, compilation: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _Notice())
+if numba.config.DISABLE_JIT:
+    raise MastermindError("NUMBA_DISABLE_JIT is set, but the vector kernels only run compiled: unset it")
 
 
 def entry(function: F) -> F:
-    """A kernel that Python calls. Its machine code is cached on disk, if any folder can take it."""
-    function.__qualname__ += f"_{_DIGEST}"  # the cache file is named after this
-    try:
-        return cast(F, numba.njit(function, cache=True, **_OPTIONS))
-    except RuntimeError:
-        return cast(F, numba.njit(function, **_OPTIONS))
+    """A kernel that Python calls. Its machine code is kept on disk, if any folder can take it."""
+    dispatcher = numba.njit(function, **_OPTIONS)
+    dispatcher._cache = MachineCode(function)
+    return cast(F, dispatcher)
 
 
 def kernel(function: F) -> F:
