@@ -45,6 +45,17 @@ class TooLargeError(MastermindError):
     """Work past a stated limit, refused before its memory is spent."""
 
 
+class UnsoundError(MastermindError):
+    """The exact search holds a bound that a real tree contradicts, so none of its bounds can be believed."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(
+            message
+            or "a lower bound of the search is above a real tree, so nothing is proven. If the search "
+            "resumed from a checkpoint, name a new one; if not, please report this fault with the arguments"
+        )
+
+
 def quote(value: object, limit: int = 60) -> str:
     """A user's value for a message: short, and with control characters escaped."""
     if isinstance(value, int) and value.bit_length() > 128:

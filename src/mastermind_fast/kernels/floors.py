@@ -64,7 +64,7 @@ def feedback_bits(
     """For each guess of a block, a bit for each feedback that occurs, in lanes like `one`."""
     seen = one - 1
     if len(board.matrix) and is_every_code(board, guesses):
-        blocks = blocks_for(len(guesses))
+        blocks = blocks_for(len(board.codes))
         for secret in members:
             seen |= one << load(board.matrix, secret * blocks + block)
     else:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import TooLargeError, UnsoundError
 from .board import Bench, Board, Bytes, Codes, Int, Ints, as_int, fewest_clashes, pad, split
 from .cache import Cache, recall, remember
 from .floors import AVERAGE, NEVER, parts_floor, parts_suffice, price, size_floor
@@ -38,7 +39,8 @@ class Search(NamedTuple):
     starts: Codes  # of its parts, by feedback id
     parts: Ints  # those whose cost is still open, smallest first
     tried: NDArray[np.uint64]  # under a width: a hash of each partition so far
-    moves: Moves
+    moves: Moves  # a row for each depth from `top` on, as far as memory allows
+    top: int
     kept: Bytes  # as in Symmetries
     renamings: Bytes
 
@@ -198,7 +200,9 @@ def is_new_partition(board: Board, search: Search, members: Codes, depth: int, t
 
 @inline
 def moves_at(board: Board, search: Search, members: Codes, given: Codes, depth: int) -> Moves:
-    room = search.moves
+    room, depth = search.moves, depth - search.top
+    if depth >= len(room.floors):
+        raise TooLargeError("the search goes deeper than its memory allows: raise `memory`")
     guesses = given if len(given) else board.codes
     if search.consistent and not len(given):
         for index, code in enumerate(members):
@@ -235,26 +239,30 @@ def best_tree(
     cutoff: int,
     tree: Ints,
     bench: Bench,
-) -> int:
-    """Write the best tree for the one position in `pending`, if it costs less than `cutoff`. Return its rows.
+) -> tuple[int, Int]:
+    """Write the best tree for the one position in `pending`, if it costs less than `cutoff`.
 
-    A search keeps no tree. Each position of the answer is searched again, which the cache makes quick.
+    Return its rows and its cost. A search keeps no tree. Each position of the answer is searched again,
+    which the cache makes quick.
     """
-    rows, count, top = 0, 1, pending[0, 3]
+    rows, count, least = 0, 1, cutoff
     while count:
         count -= 1
         start, stop, feedback, depth = position_at(pending, count)
-        part, allowed = members[start:stop], left - (depth - top)
+        part, allowed = members[start:stop], left - (depth - search.top)
         cost, guess = (0, -1) if len(given) else estimate(board, search, part, depth, allowed, ways, bench)
         if guess < 0 and cost < cutoff:
             cost, guess = explore(
                 board, symmetries, search, part, given, depth, allowed, ways, cost, cutoff, bench
             )
-        if cost >= cutoff or is_set(bench.stop):
-            return 0
+        if is_set(bench.stop) or (cost >= cutoff and not rows):
+            return 0, cutoff
+        if cost >= cutoff:
+            raise UnsoundError
+        least = least if rows else cost
         search.path[depth], starts = guess, search.starts[depth]
         split(board, guess, part, starts, bench)
         write_node(tree, rows, guess, feedback, depth, len(part), len(part) - starts[board.feedbacks - 1])
         rows, count = rows + 1, push_parts(board, starts, start, depth + 1, pending, count)
         given, cutoff = given[:0], NEVER
-    return rows
+    return rows, least

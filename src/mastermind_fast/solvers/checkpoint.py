@@ -1,10 +1,12 @@
 """Finished subproblems, kept in SQLite so that a job can carry on after a crash. See docs/formats.md."""
 
+import logging
 import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
@@ -12,74 +14,92 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import MastermindError, quote
+from ..tree import COLUMNS, SIZE
 
 APPLICATION_ID = 0x4D4D4350  # "MMCP"
-VERSION = 1
+VERSION = 2
+PATIENCE = 5.0  # seconds to wait for another program's lock, on opening and on closing
+
+_LEAST_BYTES = 512  # one page; SQLite would take a file of one byte for an empty one
+
+
+class Record(StrEnum):
+    """What a record holds. Its key starts with this word."""
+
+    TREE = "tree"
+    GUESS = "guess"
+    FLOOR = "floor"
+    MOVE_FLOORS = "move-floors"
 
 
 class Checkpoint:
     """A dict of int32 arrays that outlives the process. With no path it keeps nothing."""
 
-    def __init__(self, path: str | os.PathLike[str] | None, job: str) -> None:
+    def __init__(self, path: str | os.PathLike[str] | None = None, job: str = "") -> None:
         self._database: sqlite3.Connection | None = None
         self._found: dict[str, bytes] = {}
-        self._unsaved: list[tuple[str, bytes, int]] = []
+        self._unsaved: dict[str, bytes] = {}
         if path is None:
             return
         if not isinstance(path, str | os.PathLike):
             raise MastermindError(f"checkpoint must be a path, not {quote(path)}")
         self._name = f"the checkpoint {quote(os.fspath(path), 200)}"
         with self._explained():
-            self._database = sqlite3.connect(Path(path).absolute(), isolation_level=None)
-            self._open(self._database, job)
+            if Path(path).is_file() and 0 < Path(path).stat().st_size < _LEAST_BYTES:
+                raise sqlite3.DatabaseError("it is too short")
+            self._database = sqlite3.connect(Path(path).absolute(), PATIENCE, isolation_level=None)
+            _create(self._database, job)
+            self._read(self._database, job)
+            self._database.execute("PRAGMA busy_timeout = 0")
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._database:
-            self._database.close()
+        if not self._database:
+            return
+        self._database.execute(f"PRAGMA busy_timeout = {PATIENCE * 1000:.0f}")
+        self.commit()
+        if self._unsaved:
+            logging.getLogger("mastermind_fast").warning(
+                "Another program has locked %s, so the latest work is not in it.", self._name
+            )
+        with suppress(sqlite3.Error):  # back to one file, unless another program still has it open
+            self._database.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+        self._close()
 
     def __bool__(self) -> bool:
         return self._database is not None
 
-    def get(self, key: str) -> NDArray[np.int32] | None:
+    def get(self, kind: Record, name: str) -> NDArray[np.int32] | None:
         """What an earlier run saved."""
-        blob = self._found.get(key)
-        return None if blob is None else np.frombuffer(zlib.decompress(blob), "<i4").astype(np.int32)
+        blob = self._found.get(f"{kind} {name}")
+        return None if blob is None else _values(blob)
 
-    def put(self, key: str, values: NDArray[np.int32]) -> None:
+    def put(self, kind: Record, name: str, values: NDArray[np.int32]) -> None:
         if self._database:
-            blob = zlib.compress(values.astype("<i4").tobytes(), 1)
-            self._unsaved.append((key, blob, _checksum(key, blob)))
+            self._unsaved[f"{kind} {name}"] = zlib.compress(values.astype("<i4").tobytes(), 1)
 
     def commit(self) -> None:
-        """Save all that was put, or none of it."""
-        if self._database and self._unsaved:
-            with self._explained():
-                self._database.execute("BEGIN IMMEDIATE")
-                self._database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", self._unsaved)
-                self._database.execute("COMMIT")
+        """Save all that was put, or none of it. While another program has the lock, it is kept for later."""
+        if not (self._database and self._unsaved):
+            return
+        rows = ((key, blob, _checksum(key, blob)) for key, blob in self._unsaved.items())
+        with self._explained(), _unless_busy(), self._database:
+            self._database.execute("PRAGMA journal_mode = WAL")  # in which no reader holds up a writer
+            self._database.execute("BEGIN IMMEDIATE")
+            self._database.execute(f"PRAGMA user_version = {VERSION}")
+            self._database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", rows)
+            self._database.execute("COMMIT")
             self._unsaved.clear()
 
-    def _open(self, database: sqlite3.Connection, job: str) -> None:
-        pages, owner, version = (
-            database.execute(f"PRAGMA {name}").fetchone()[0]
-            for name in ("page_count", "application_id", "user_version")
-        )
-        if not pages and not Path(database.execute("PRAGMA database_list").fetchone()[2]).stat().st_size:
-            database.executescript(f"""
-                BEGIN IMMEDIATE;
-                PRAGMA application_id = {APPLICATION_ID};
-                PRAGMA user_version = {VERSION};
-                CREATE TABLE job (identity TEXT);
-                CREATE TABLE results (key TEXT PRIMARY KEY, value BLOB, checksum INTEGER);
-                INSERT INTO job VALUES ('{job}');
-                COMMIT;""")
-            return
-        if owner != APPLICATION_ID:
+    def damaged(self, fault: str) -> MastermindError:
+        return MastermindError(f"{self._name} is damaged or is no checkpoint ({fault}): name a new file")
+
+    def _read(self, database: sqlite3.Connection, job: str) -> None:
+        if _pragma(database, "application_id") != APPLICATION_ID:
             raise sqlite3.DatabaseError("another program wrote it")
-        if version > VERSION:
+        if (version := _pragma(database, "user_version")) > VERSION:
             raise MastermindError(f"{self._name} has format version {version}: upgrade to read it")
         if database.execute("PRAGMA integrity_check").fetchone() != ("ok",):
             raise sqlite3.DatabaseError("it fails SQLite's integrity check")
@@ -87,28 +107,77 @@ class Checkpoint:
             raise MastermindError(
                 f"{self._name} belongs to another job: repeat its arguments, or name a new file"
             )
-        for key, blob, checksum in database.execute("SELECT key, value, checksum FROM results"):
+        for key, blob, checksum in database.execute(
+            "SELECT key, value, checksum FROM results ORDER BY rowid"
+        ):
             if not (isinstance(key, str) and isinstance(blob, bytes) and _checksum(key, blob) == checksum):
                 raise sqlite3.DatabaseError("a record fails its checksum")
-            self._found[key] = blob
+            self._found[_current_key(key, _values(blob))] = blob
+
+    def _close(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database = None
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, ValueError, OSError) as error:
-            self.__exit__()
-            if isinstance(error, MastermindError):
-                raise
-            raise MastermindError(self._explain(error)) from None
+        except (sqlite3.Error, zlib.error, ValueError, OSError) as error:
+            self._close()
+            raise error if isinstance(error, MastermindError) else self._explain(error) from None
 
-    def _explain(self, error: Exception) -> str:
+    def _explain(self, error: Exception) -> MastermindError:
         cause = getattr(error, "sqlite_errorname", "")
         if cause.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-            return f"cannot write {self._name}: the disk is full or failing. What it holds so far is kept"
-        if cause.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY", "SQLITE_PERM")):
-            return f"cannot use {self._name}: {error}"
-        return f"{self._name} is damaged or is no checkpoint ({quote(str(error))}): name a new file"
+            return MastermindError(
+                f"cannot write {self._name}: the disk is full or failing. What it holds so far is kept"
+            )
+        unusable = ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY", "SQLITE_PERM")
+        if isinstance(error, OSError) or cause.startswith(unusable):
+            return MastermindError(f"cannot use {self._name}: {getattr(error, 'strerror', error)}")
+        return self.damaged(quote(str(error)))
+
+
+def _create(database: sqlite3.Connection, job: str) -> None:
+    """Set up an empty file, unless a rival does so first."""
+    if _pragma(database, "page_count"):
+        return
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        if not _pragma(database, "schema_version"):
+            database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            database.execute(f"PRAGMA user_version = {VERSION}")
+            database.execute("CREATE TABLE job (identity TEXT)")
+            database.execute("CREATE TABLE results (key TEXT PRIMARY KEY, value BLOB, checksum INTEGER)")
+            database.execute("INSERT INTO job VALUES (?)", (job,))
+
+
+def _current_key(key: str, values: NDArray[np.int32]) -> str:
+    """Version 1 did not name every record's kind, but its shape tells. Its bounds have the stamp 1."""
+    word, _, name = key.partition(" ")
+    if word == "floors":
+        return f"{Record.FLOOR if len(values) == 1 else Record.MOVE_FLOORS} 1 {name}"
+    if not word[:1].isalpha():
+        return f"{Record.GUESS if len(values) == COLUMNS and values[SIZE] > 1 else Record.TREE} {key}"
+    return key
+
+
+@contextmanager
+def _unless_busy() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            raise
+
+
+def _pragma(database: sqlite3.Connection, name: str) -> int:
+    return int(database.execute(f"PRAGMA {name}").fetchone()[0])
+
+
+def _values(blob: bytes) -> NDArray[np.int32]:
+    return np.frombuffer(zlib.decompress(blob), "<i4").astype(np.int32)
 
 
 def _checksum(key: str, blob: bytes) -> int:

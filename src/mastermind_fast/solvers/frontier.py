@@ -12,12 +12,16 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import UnsoundError
 from ..kernels.floors import AVERAGE, NEVER
-from ..tree import COLUMNS, GUESS, Tree, graft, subtrees
+from ..tree import GUESS, Tree, graft, subtrees
+from .checkpoint import Record
 from .plan import Pass, Plan
 from .problem import Position
 from .searching import Listing, MoveList, Outcome, Trial
+from .stored import stored_tree
 
+STAMP = 1  # on stored bounds. Raise it on mending a fault that may have made one false.
 TWIG_UP_TO = 40  # candidates
 FORK_UP_TO = 48  # a root with so few distinct moves is too narrow to share out, so their parts are shared
 TASK_WORK = 1 << 28  # the pairs that make a task worth handing out
@@ -40,8 +44,8 @@ class Node:
         if len(position) == 1:
             win = [position.members[0], position.feedback, len(position.rows), 1, 1]
             Node.offer(self, np.array([win], np.int32))
-        elif (tree := plan.saved.get(f"tree {self.key}")) is not None:
-            Node.offer(self, tree.reshape(-1, COLUMNS))
+        elif (tree := stored_tree(plan.saved, self.key, plan.goal.problem, position)) is not None:
+            Node.offer(self, tree)
 
     def begin(self, scope: Pass) -> None:
         """Start a pass."""
@@ -57,19 +61,25 @@ class Node:
     def offer(self, tree: Tree) -> None:
         if (cost := self.plan.cost(tree)) < self.upper:
             self.tree, self.upper = tree, cost
+        if cost < self.lower:
+            raise UnsoundError
 
     def _learn(self, task: Trial, outcome: Outcome) -> int:
         """Keep a task's tree if it is the best, and return the floor that it proved under its guesses."""
         if outcome.tree is None:
             return task.cutoff
-        if (cost := self.plan.cost(outcome.tree)) < self.upper:
+        if (cost := self.plan.cost(outcome.tree)) != outcome.cost or cost < self.lower:
+            raise UnsoundError
+        if cost < self.upper:
             self.tree, self.upper = outcome.tree, cost
-            self.plan.saved.put(f"tree {self.key}", outcome.tree)
+            self.plan.saved.put(Record.TREE, self.key, outcome.tree)
         return cost
 
     def _raise(self, floor: int, proven: bool) -> None:
-        self.floor = min(max(floor, self.lower), self.upper)
-        self.lower = self.floor if proven else self.lower
+        self.lower = max(floor, self.lower) if proven else self.lower
+        if self.lower > self.upper:
+            raise UnsoundError
+        self.floor = min(max(floor, self.lower), self.upper)  # a narrow pass may be unable to match the tree
         if self.parent:
             self.parent.changed()
 
@@ -87,8 +97,8 @@ class Twig(Node):
 
     def begin(self, scope: Pass) -> None:
         self._width, self._busy = scope.width, False
-        saved = self.plan.saved.get(f"floors {self._width} {self.key}")
-        self._raise(0 if saved is None else int(saved[0]), not self._width)
+        saved = self.plan.saved.get(Record.FLOOR, f"{STAMP} {self._width} {self.key}")
+        self._raise(0 if saved is None else int(saved.max(initial=0)), not self._width)
 
     def tasks(self, cutoff: int) -> Iterator[Offer]:
         if self.floor < (cutoff := min(cutoff, self.upper)) and not self._busy:
@@ -100,7 +110,9 @@ class Twig(Node):
         assert isinstance(task, Trial) and isinstance(result, Outcome)
         self._busy = False
         self._raise(self._learn(task, result), not self._width)
-        self.plan.saved.put(f"floors {self._width} {self.key}", np.array([self.floor], np.int32))
+        self.plan.saved.put(
+            Record.FLOOR, f"{STAMP} {self._width} {self.key}", np.array([self.floor], np.int32)
+        )
 
 
 class Leaf(Node):
@@ -122,8 +134,10 @@ class Leaf(Node):
         self._dealt: dict[int, NDArray[np.intp]] = {}  # the slots of each task under way, by its first guess
         # Batches start small: the first moves often give a better tree, and so the rest a cheaper cutoff.
         self._batch = 1 + 4 * TASK_WORK // (len(self.position) ** 2 * len(self.plan.goal.problem.game))
-        if (saved := self.plan.saved.get(f"floors {self._width} {self.key}")) is not None:
-            known = dict(zip(saved[::2].tolist(), saved[1::2].tolist(), strict=True))
+        if (
+            saved := self.plan.saved.get(Record.MOVE_FLOORS, f"{STAMP} {self._width} {self.key}")
+        ) is not None:
+            known = dict(zip(saved[::2].tolist(), saved[1::2].tolist(), strict=False))
             self._floors[:] = self._floors.clip([known.get(guess, 0) for guess in self._guesses.tolist()])
         self.lower = max(self.lower, int(moves.floors.min(initial=NEVER)))
         self._raise(int(self._floors.min(initial=NEVER)), not self._width)
@@ -156,7 +170,7 @@ class Leaf(Node):
         if self.plan.saved:
             raised = self._floors > self.moves.floors[: len(self._floors)]
             pairs = np.column_stack([self._guesses[raised].astype(np.int32), self._floors[raised]])
-            self.plan.saved.put(f"floors {self._width} {self.key}", pairs)
+            self.plan.saved.put(Record.MOVE_FLOORS, f"{STAMP} {self._width} {self.key}", pairs)
 
     def done(self, cutoff: int) -> float:
         if self.moves and len(self._floors):

@@ -7,12 +7,13 @@ import os
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import suppress
+from functools import partial
 from numbers import Real
 
 from numpy.typing import ArrayLike
 
 from .. import checks
-from ..errors import MastermindError, NoStrategyError, plural, quote
+from ..errors import MastermindError, NoStrategyError, TooLargeError, plural, quote
 from ..game import Game
 from ..history import History
 from ..kernels.floors import UNCAPPED
@@ -21,10 +22,11 @@ from ..rules import OBJECTIVES
 from ..strategy import Strategy
 from . import searching, tables
 from .checkpoint import Checkpoint
-from .pool import OutOfTime, count_workers, run_one
+from .pool import OutOfTime, count_workers
 from .problem import pose
 from .quest import Quest
 from .solve import solve
+from .warming import warm_workers
 
 DEFAULT_MEMORY = 1 << 30
 _WIDEST = 1 << 16  # a greater width is taken as none
@@ -72,11 +74,18 @@ def optimal(
     job = "" if checkpoint is None else problem.identity(root, "optimal", objective, cap, limit)
     # Zeroing a cache far larger than a small search can fill would take longer than the search.
     cache_bytes = min(memory // threads, max(1 << 16, len(root) ** 2 * 4))
+    level_bytes = searching.BYTES_A_MOVE * (len(root) if problem.consistent else len(game))
+    levels = max(memory, DEFAULT_MEMORY) // level_bytes
+    if levels < searching.LEAST_LEVELS and seconds == math.inf and len(root) > len(game.feedbacks):
+        raise TooLargeError(
+            f"each thread of this search needs {searching.LEAST_LEVELS * level_bytes:,} bytes for its lists "
+            "of moves: raise `memory` to that, or set a time limit"
+        )
     with Checkpoint(checkpoint, job) as saved:
-        quest = Quest(problem, root, OBJECTIVES.index(objective), cap, cache_bytes, saved, report)
+        quest = Quest(problem, root, OBJECTIVES.index(objective), cap, cache_bytes, levels, saved, report)
         try:
             if seconds < math.inf:
-                _compile_for(game)
+                warm_workers(partial(_compile, tables.has_multisets(game)), threads, executor)
             with suppress(OutOfTime):
                 quest.run(limit, seconds, threads, executor)
         except KeyboardInterrupt:
@@ -91,12 +100,11 @@ def optimal(
     )
 
 
-def _compile_for(game: Game) -> None:
-    """Get the kernels ready before the clock starts."""
+def _compile(multisets: bool) -> None:
     solve(Game(2, 2))
-    if tables.has_multisets(game):
+    if multisets:
         solve(Game(7, 3), secrets=[0])
-    run_one(searching.warm_up, None)
+    searching.warm_up()
 
 
 def _seconds(time_limit: object) -> float:

@@ -7,7 +7,6 @@ its own, so calls from several threads, or after a fork, share nothing.
 from __future__ import annotations
 
 import math
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -20,6 +19,7 @@ import numpy as np
 
 from .. import checks
 from ..errors import MastermindError, quote
+from .cores import usable_cores
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -141,8 +141,7 @@ def count_workers(workers: int | None, executor: Executor | None) -> int:
         return checks.whole(workers, "workers", 1, MAX_WORKERS)
     if client := _dask_client(executor):
         return max(1, int(sum(client.nthreads().values())))
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return getattr(executor, "_max_workers", None) or cores or 1
+    return getattr(executor, "_max_workers", None) or usable_cores()
 
 
 def _dask_client(executor: Executor | None) -> Any:

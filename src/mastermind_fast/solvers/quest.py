@@ -9,8 +9,9 @@ import uuid
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
+from ..errors import TooLargeError, UnsoundError
 from ..kernels.floors import AVERAGE, NEVER, TAIL, WORST
-from ..progress import Progress, Reporter, reporter
+from ..progress import Progress, Reporter
 from ..strategy import Strategy
 from ..tree import DEPTH, Tree
 from . import searching
@@ -26,6 +27,7 @@ from .solve import Builder
 _DRAFTS = (1, 2, 4, 8, 16, 32, 64, 256)  # the widths of the passes before the last
 _PROVABLE = 10_000  # up to this many candidates, a total with no time limit gets just one draft
 _CROWD = 16  # a cluster charges for each task, so with fewer workers than this, tasks grow in proportion
+_SLOW_START = 1 << 26  # (candidate, guess) pairs from which a rule's tree keeps the user waiting
 _REPORT_EVERY = 0.1  # seconds
 
 
@@ -38,26 +40,32 @@ class Quest:
     objective: int
     cap: int
     cache_bytes: int
+    levels: int
     saved: Checkpoint
     report: Reporter
     start: Tree | None = None  # a rule's tree
     searches: dict[tuple[int, int], Node] = field(default_factory=dict)  # by objective and cap
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
+    stage: str = ""
     next_report: float = 0.0
 
     def run(self, width: int, seconds: float, workers: int, executor: Executor | None) -> None:
         deadline = time.monotonic() + seconds
-        if seconds < math.inf:  # the quickest rule has no deadline, so that there is always a tree
+        if seconds < math.inf or len(self.root) * len(self.problem.game) >= _SLOW_START:
+            # The quickest rule has no deadline, so that there is soon a tree to give.
             self._start_from("first", Pool(grow_trees, workers, executor))
         rule = "expected-size" if self.objective == AVERAGE else "minimax"
         self._start_from(rule, Pool(grow_trees, workers, executor, deadline - time.monotonic()))
+        self._check_totals()
         quick = self.objective == AVERAGE and seconds == math.inf and len(self.root) <= _PROVABLE
         widest = width or len(self.problem.game)
         drafts = [draft for draft in ((3,) if quick else _DRAFTS) if draft < widest]
         heft = 1 if executor is None else max(1, _CROWD // workers)
         passes = [*(Pass(draft, width, True, heft) for draft in drafts), Pass(width, width, False, heft)]
         with Pool(searching.run, workers, executor, deadline - time.monotonic()) as pool:
-            for scope in passes:
+            for number, scope in enumerate(passes, 1):
+                reach = f"width {scope.width}" if scope.width else "all guesses"
+                self.stage = f"pass {number} of {len(passes)}, {reach}"
                 if self.objective == AVERAGE:
                     self._search(AVERAGE, self.cap, scope, pool)
                     continue
@@ -68,8 +76,18 @@ class Quest:
 
     def _start_from(self, rule: str, pool: Pool[Growth, list[Tree]]) -> None:
         with pool:
-            builder = Builder(self.problem, rule, 0, pool, Checkpoint(None, ""))
-            self.start = builder.build(self.root, reporter(None))
+            builder = Builder(self.problem, rule, 0, pool, Checkpoint())
+            self.start = builder.build(self.root, self._report_start)
+
+    def _report_start(self, built: Progress) -> None:
+        if self.start is not None:
+            self.report(Progress(built.done, built.total, *self.standing(), "starting tree"))
+
+    def _check_totals(self) -> None:
+        """A cost of NEVER means that no tree exists, which holds only if the best would cost less."""
+        [most] = min(map(self._value, self._trees()), default=[len(self.root) * self.cap])[:1]
+        if self.objective == AVERAGE and most >= NEVER:
+            raise TooLargeError(f"this search may meet a total of {most:,}, and totals stop at {NEVER - 1:,}")
 
     def _search(self, objective: int, cap: int, scope: Pass, pool: Pool[Listing, MoveList | Outcome]) -> bool:
         """Make one pass, and say whether any tree keeps to the cap."""
@@ -82,7 +100,7 @@ class Quest:
                 owners[id(task)] = leaf
                 pool.submit(task)
             if time.monotonic() >= self.next_report:
-                self.report(Progress(int(top.done(NEVER) * 1000), 1000, *self.standing()))
+                self.report(Progress(int(top.done(NEVER) * 1000), 1000, *self.standing(), self.stage))
                 self.next_report = time.monotonic() + _REPORT_EVERY
             if not pool:
                 break
@@ -114,7 +132,8 @@ class Quest:
         return min((int(tree[:, DEPTH].max()) + 1 for tree in self._trees()), default=self.cap + 1)
 
     def _plan(self, objective: int, cap: int) -> Plan:
-        return Plan(Goal(self.problem, objective, self.cache_bytes, self.token), cap, self.saved)
+        levels = max(self.levels, searching.LEAST_LEVELS)
+        return Plan(Goal(self.problem, objective, self.cache_bytes, self.token, levels), cap, self.saved)
 
     def _least_worst(self) -> int:
         """A proven bound on the worst case: one more than any cap that a search or counting refutes."""
@@ -144,6 +163,8 @@ class Quest:
             lower = self._least_worst()
         elif self._least_worst() == self._worst():
             lower = max(lower, 1)
+        if best is not None and best[-1] < lower:
+            raise UnsoundError
         return None if best is None else best[-1], lower
 
     def strategy(self) -> Strategy | None:

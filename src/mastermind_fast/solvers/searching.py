@@ -21,6 +21,8 @@ from .pool import Stop
 from .problem import Position, Problem, pose
 
 MATRIX_UP_TO = 8192  # a search returns to the same few rows, so it gains from a matrix larger than the cache
+LEAST_LEVELS = 8
+BYTES_A_MOVE = 8
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Goal:
     objective: int
     cache_bytes: int  # for each thread
     token: str  # tells this call's caches from another's
+    levels: int = LEAST_LEVELS  # how many lists of moves a thread has room for
 
 
 @dataclass(frozen=True)
@@ -59,16 +62,17 @@ class Trial(Listing):
 class Outcome(NamedTuple):
     tree: Tree | None  # the best that starts with one of the guesses, if that is below the cutoff
     work: int
+    cost: int  # the tree's, as the search reckoned it
 
 
 def run(task: Listing, stop: Stop) -> MoveList | Outcome:
     return _try(task, stop) if isinstance(task, Trial) else _list(task, stop)
 
 
-def warm_up(_: None, stop: Stop) -> None:
+def warm_up() -> None:
     """Get both kernels ready, with a search too small to take any time."""
     problem, root = pose(Game(2, 2))
-    goal = Goal(problem, AVERAGE, 0, "")
+    goal, stop = Goal(problem, AVERAGE, 0, ""), Stop()
     moves = _list(Listing(goal, root, UNCAPPED), stop)
     _try(Trial(goal, root, UNCAPPED, moves.guesses, moves.ways, 0, NEVER), stop)
 
@@ -105,7 +109,7 @@ def _try(task: Trial, stop: Stop) -> Outcome:
     pending = np.empty((len(search.path) * len(game.feedbacks), 4), np.int32)
     pending[0] = 0, len(position), position.feedback, len(problem.history) + len(position.rows)
     tree = np.empty((2 * len(position), COLUMNS), np.int32)
-    rows = best_tree(
+    rows, cost = best_tree(
         board,
         symmetries,
         search,
@@ -119,7 +123,7 @@ def _try(task: Trial, stop: Stop) -> Outcome:
         scratch.bench(game, len(position), stop.flag),
     )
     tree[:rows, DEPTH] -= len(problem.history)
-    return Outcome(tree[:rows].copy() if rows else None, int(search.work[0]))
+    return Outcome(tree[:rows].copy() if rows else None, int(search.work[0]), cost)
 
 
 def _search(task: Trial, board: Board, symmetries: Symmetries) -> Search:
@@ -129,7 +133,7 @@ def _search(task: Trial, board: Board, symmetries: Symmetries) -> Search:
     room = len(tables.whole_blocks(task.position.members) if problem.consistent else board.codes)
 
     def rows(length: int, dtype: type[np.generic] = np.int32) -> NDArray[Any]:
-        return np.empty((depths, length + -length % LANES), dtype)
+        return np.empty((min(depths, task.goal.levels), length + -length % LANES), dtype)
 
     return Search(
         objective=task.goal.objective,
@@ -142,6 +146,7 @@ def _search(task: Trial, board: Board, symmetries: Symmetries) -> Search:
         parts=np.empty((depths, board.feedbacks, 3), np.int32),
         tried=np.empty((depths, task.width), np.uint64),
         moves=Moves(rows(size, np.uint32), rows(room), rows(room), rows(room // LANES)),
+        top=len(problem.history) + len(task.position.rows),
         kept=np.empty((depths, *symmetries.kept.shape), np.uint8),
         renamings=np.empty((depths, *symmetries.renamings.shape), np.uint8),
     )

@@ -13,11 +13,12 @@ from ..history import History
 from ..progress import Progress, Reporter, reporter
 from ..rules import Rule, check_rule
 from ..strategy import Strategy
-from ..tree import COLUMNS, GUESS, SIZE, Tree
-from .checkpoint import Checkpoint
+from ..tree import GUESS, Tree
+from .checkpoint import Checkpoint, Record
 from .growing import Growth, grow_trees
 from .pool import Pool, run_one
 from .problem import Position, Problem, check_seed, pose
+from .stored import stored_guess, stored_tree
 
 _MOST_TASKS = 256  # of whole trees, roughly
 _TASKS_A_WORKER = 16  # enough for all to finish together
@@ -81,9 +82,13 @@ class Builder:
         while self._pool:
             for task, trees in self._pool.collect():
                 for position, tree in zip(task.positions, trees, strict=True):
+                    whole = len(tree) > 1 or len(position) == 1
                     if self._saved:
-                        self._saved.put(position.key, tree)
-                    self._hand_out(self._accept(position, tree))
+                        self._saved.put(Record.TREE if whole else Record.GUESS, position.key, tree)
+                    if whole:
+                        self._keep(position, tree, len(position))
+                    else:
+                        self._hand_out(self._split(position, int(tree[0, GUESS])))
             self._saved.commit()
             report(Progress(self._done, len(root)))
         return np.concatenate([self._pieces[ids] for ids in sorted(self._pieces)])
@@ -99,9 +104,9 @@ class Builder:
         """Start the work on these positions, the largest first, as it has the most waiting behind it."""
         batch: list[Position] = []
         for position in sorted(siblings, key=len, reverse=True):
-            if self._saved and (tree := self._saved.get(position.key)) is not None:
-                self._hand_out(self._accept(position, tree.reshape(-1, COLUMNS)))
-            elif len(position) <= self._grain:
+            if self._saved and self._resume(position):
+                continue
+            if len(position) <= self._grain:
                 if len(position) + sum(map(len, batch)) > self._grain:
                     self._submit(batch, descend=True)
                     batch = []
@@ -117,12 +122,15 @@ class Builder:
         task = Growth(self._problem, self._rule, self._seed, positions, descend)
         self._pool.submit(task, task.is_brief)
 
-    def _accept(self, position: Position, tree: Tree) -> list[Position]:
-        """Take a whole tree, or a first guess. Return the positions that are still to do."""
-        if len(tree) == 1 and tree[0, SIZE] > 1:
-            return self._split(position, int(tree[0, GUESS]))
-        self._keep(position, tree, len(position))
-        return []
+    def _resume(self, position: Position) -> bool:
+        """Take up a position's tree or guess from the checkpoint, if either is there."""
+        if (tree := stored_tree(self._saved, position.key, self._problem, position)) is not None:
+            self._keep(position, tree, len(position))
+        elif (guess := stored_guess(self._saved, position.key, self._problem, position)) is not None:
+            self._hand_out(self._split(position, guess))
+        else:
+            return False
+        return True
 
     def _split(self, position: Position, guess: int) -> list[Position]:
         parts = position.split(self._problem.game, guess)
