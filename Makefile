@@ -16,6 +16,7 @@ lint: .venv/dev-ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 bench: .venv/dev-ready
 	$(BIN)/pytest benchmarks --benchmark-columns=min,median,rounds --benchmark-sort=name

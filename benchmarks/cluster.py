@@ -11,7 +11,7 @@ from distributed import Client, LocalCluster
 from measure import expect, heading, row, timed
 
 import mastermind_fast as mm
-from mastermind_fast.solvers.pool import Pool
+from mastermind_fast.runtime.pool import Pool
 
 JOBS = {
     "minimax, 6x9": (partial(mm.solve, mm.Game(6, 9), opening=["112234"]), 3416564, 3),

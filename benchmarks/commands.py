@@ -13,7 +13,7 @@ from measure import expect, heading, process, row, steady, timed
 import mastermind_fast as mm
 from mastermind_fast.analysis.assistant import Assistant
 from mastermind_fast.formats.inputs import read_words
-from mastermind_fast.history import parse_history
+from mastermind_fast.games.history import parse_history
 
 
 def command(name: str, line: str, shows: str, folder: str) -> None:
@@ -47,7 +47,7 @@ def slowest_turn(game: mm.Game, rule: str, games: int) -> float:
     for secret in game.decode(random.sample(range(len(game)), games)):
         (assistant, start), history = timed(partial(Assistant, game, rule)), []
         while not history or history[-1][0] != secret:
-            advice, seconds = timed(partial(assistant.advise, parse_history(game, history)))
+            advice, seconds = timed(partial(assistant.advise, parse_history(assistant.spec, history)))
             history.append((advice.guess, game.score(advice.guess, secret)))
             times.append(seconds + start * (len(history) == 1))
     return max(times)

@@ -8,7 +8,9 @@ from hypothesis import HealthCheck, settings
 
 import mastermind_fast as mm
 from mastermind_fast import cli
-from mastermind_fast.solvers import frontier, searching, solve, tables
+from mastermind_fast.exact import fork, nodes, tasks
+from mastermind_fast.greedy import builder
+from mastermind_fast.kernels import multisets, tables
 
 settings.register_profile(
     "quick",
@@ -56,14 +58,14 @@ def path(request, monkeypatch):
     """Send small games down each of the ways that large ones take, cut into many tasks."""
     if request.param != "matrix":
         monkeypatch.setattr(tables, "SMALL", 0)
-        monkeypatch.setattr(searching, "MATRIX_UP_TO", 0)
-        monkeypatch.setattr(solve, "_LEAST_PAIRS", 1000)
-        monkeypatch.setattr(frontier, "TWIG_UP_TO", 3)
-        monkeypatch.setattr(frontier, "TASK_WORK", 1)
+        monkeypatch.setattr(tasks, "MATRIX_UP_TO", 0)
+        monkeypatch.setattr(builder, "_LEAST_PAIRS", 1000)
+        monkeypatch.setattr(fork, "SMALL_UP_TO", 3)
+        monkeypatch.setattr(nodes, "TASK_WORK", 1)
     if request.param in ("planes", "gathered"):
-        monkeypatch.setattr(tables, "MAX_MULTISETS", 0)
+        monkeypatch.setattr(multisets, "MAX_MULTISETS", 0)
     if request.param == "gathered":
         monkeypatch.setattr(tables, "MAX_PLANE_BYTES", 0)
-    tables._board.cache_clear()
+    tables.build_tables.cache_clear()
     yield request.param
-    tables._board.cache_clear()
+    tables.build_tables.cache_clear()

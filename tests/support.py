@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.definition import define_board
 from mastermind_fast.game import make_game
+from mastermind_fast.games.definition import define_board
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "mastermind_fast"]
@@ -47,10 +47,10 @@ def games(most=130):
 
 def codes_of(game):
     """The game's codes, listed by the reference."""
-    if game._definition.words:
-        return sorted(tuple(map(game.symbols.index, word)) for word in game._definition.words)
+    if game._spec.definition.words:
+        return sorted(tuple(map(game.symbols.index, word)) for word in game._spec.definition.words)
     codes = reference.all_codes(game.pegs, game.colours, game.repeats)
-    return [code for code in codes if game._definition.leading_zero or game.symbols[code[0]] != "0"]
+    return [code for code in codes if game._spec.definition.leading_zero or game.symbols[code[0]] != "0"]
 
 
 def text_of(game, code):
@@ -95,7 +95,7 @@ def replayed(strategy, secrets):
 
 
 def same_tree(one, other):
-    return one._tree.tolist() == other._tree.tolist()
+    return one._played.tree.tolist() == other._played.tree.tolist()
 
 
 class Counting(ThreadPoolExecutor):

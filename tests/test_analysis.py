@@ -10,7 +10,7 @@ from support import MEASURED_RULES, RULES, codes_of, games, problems, text_of
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.analysis.assistant import Assistant
-from mastermind_fast.solvers import survey
+from mastermind_fast.greedy import ranking
 
 CLASSIC = mm.Game()
 
@@ -19,8 +19,8 @@ CLASSIC = mm.Game()
     data=st.data(), game=games(200), rule=st.sampled_from(MEASURED_RULES), top=st.sampled_from([None, 1, 7])
 )
 def test_rankings_are_the_reference(data, game, rule, top, path, monkeypatch):
-    monkeypatch.setattr(survey, "_TWINS_FROM", 0)
-    monkeypatch.setattr(survey, "_ROWS_A_CALL", 64)
+    monkeypatch.setattr(ranking, "_TWINS_FROM", 0)
+    monkeypatch.setattr(ranking, "_ROWS_A_CALL", 64)
     ours, _ = data.draw(problems(game))
     codes = codes_of(game)
     left = [codes[number] for number in game.candidates(ours["history"])]

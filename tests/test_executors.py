@@ -17,7 +17,7 @@ from support import same_tree
 import mastermind_fast as mm
 from mastermind_fast.cli import cluster as cluster_module
 from mastermind_fast.cli.cluster import connect
-from mastermind_fast.solvers import cluster as checks
+from mastermind_fast.runtime import cluster as checks
 
 GAME = mm.Game(5, 8)
 DASK = [sys.executable, "-m", "dask"]

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from support import codes_of, games, text_of
 
 import mastermind_fast as mm
-from mastermind_fast import filtering, reference
-from mastermind_fast import game as game_module
+from mastermind_fast import reference
+from mastermind_fast.batch import bit_sets
+from mastermind_fast.games import spec
 
 CLASSIC = mm.Game()
 BULLS = mm.Game.bulls_and_cows()
@@ -43,7 +44,11 @@ def test_known_scores(game, guess, secret, feedback):
 def test_numbering_follows_the_reference(game):
     codes, numbers = codes_of(game), np.arange(len(game))
     texts = [text_of(game, code) for code in codes]
-    assert game._numbering.planes(numbers).T.tolist() == game._listing.T.tolist() == list(map(list, codes))
+    assert (
+        game._spec.codebook.numbering.planes(numbers).T.tolist()
+        == game._spec.codebook.listing.T.tolist()
+        == list(map(list, codes))
+    )
     assert game.from_pegs(game.to_pegs(numbers)).tolist() == game.encode(texts).tolist() == numbers.tolist()
     assert game.decode(numbers) == texts
 
@@ -65,8 +70,8 @@ def test_scoring_on_any_board(pegs, colours, repeats, seed):
 @given(game=games(300), rng=st.randoms(use_true_random=True))
 def test_filtering_follows_the_reference(game, rng, tables, monkeypatch):
     if not tables:
-        monkeypatch.setattr(game_module, "SMALL", 0)
-        monkeypatch.setattr(filtering, "_TABLE_BYTES", 0)
+        monkeypatch.setattr(spec, "SMALL", 0)
+        monkeypatch.setattr(bit_sets, "_TABLE_BYTES", 0)
     codes = codes_of(game)
     guesses, ids, expected = np.full((6, 3), -1), np.full((6, 3), -1), []
     for row in range(6):

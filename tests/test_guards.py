@@ -16,7 +16,8 @@ from support import COMMAND, python, same_tree
 
 import mastermind_fast as mm
 from mastermind_fast.errors import UnsoundError
-from mastermind_fast.solvers import checkpoint, cores, frontier, quest, searching, warming
+from mastermind_fast.exact import fork, nodes, optimiser, terms
+from mastermind_fast.runtime import checkpoint, cores, warming
 
 GAME = mm.Game(4, 5)
 BEST = 2463
@@ -59,7 +60,7 @@ def test_stored_trees_are_replayed(job, change, tmp_path):
 @pytest.mark.parametrize("rules", [{"consistent": True}, {"opening": ["1111"]}])
 def test_a_stored_tree_must_keep_the_jobs_rules(rules, tmp_path):
     mm.solve(GAME, checkpoint=tmp_path / "saved", **rules)
-    rewrite(tmp_path / "saved", "tree", lambda _: mm.solve(GAME)._tree)
+    rewrite(tmp_path / "saved", "tree", lambda _: mm.solve(GAME)._played.tree)
     with pytest.raises(mm.MastermindError, match="fails on replay"):
         mm.solve(GAME, checkpoint=tmp_path / "saved", **rules)
 
@@ -72,7 +73,7 @@ def test_a_bound_above_a_real_tree_raises(searched):
 
 def test_a_new_stamp_drops_the_bounds_and_keeps_the_trees(searched, monkeypatch):
     rewrite(searched, "floor", lambda values: values + 50)
-    monkeypatch.setattr(frontier, "STAMP", frontier.STAMP + 1)
+    monkeypatch.setattr(nodes, "STAMP", nodes.STAMP + 1)
     reports = []
     assert mm.optimal(GAME, checkpoint=searched, progress=reports.append).lower_bound == BEST
     assert reports[0].best == BEST > reports[0].lower_bound
@@ -80,7 +81,7 @@ def test_a_new_stamp_drops_the_bounds_and_keeps_the_trees(searched, monkeypatch)
 
 @pytest.mark.parametrize("size", [3, 500])
 def test_records_are_never_taken_for_another_kind(searched, size, monkeypatch):
-    monkeypatch.setattr(frontier, "TWIG_UP_TO", size)
+    monkeypatch.setattr(fork, "SMALL_UP_TO", size)
     strategy = mm.optimal(GAME, checkpoint=searched)
     assert (strategy.total, strategy.proven) == (BEST, True)
 
@@ -136,7 +137,7 @@ def test_a_folder_whose_name_is_not_utf_8(tmp_path):
 
 @pytest.mark.parametrize("cap", [None, 4])
 def test_a_total_that_would_overflow_is_refused(cap, monkeypatch):
-    monkeypatch.setattr(quest, "NEVER", 2400)
+    monkeypatch.setattr(optimiser, "NEVER", 2400)
     with pytest.raises(mm.TooLargeError, match="totals stop at 2,399"):
         mm.optimal(GAME, max_guesses=cap)
 
@@ -147,8 +148,8 @@ def test_lists_of_moves_that_would_not_fit_are_refused_first():
 
 
 def test_a_search_never_runs_past_its_lists_of_moves(monkeypatch):
-    monkeypatch.setattr(searching, "LEAST_LEVELS", 1)
-    monkeypatch.setattr(searching, "BYTES_A_MOVE", (1 << 30) // len(GAME))
+    monkeypatch.setattr(terms, "LEAST_LEVELS", 1)
+    monkeypatch.setattr(terms, "BYTES_A_MOVE", (1 << 30) // len(GAME))
     with pytest.raises(mm.TooLargeError, match="deeper"):
         mm.optimal(GAME)
 

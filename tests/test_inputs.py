@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from support import games
 
 import mastermind_fast as mm
-from mastermind_fast.feedback import feedbacks, parse_feedback, short, spoken
 from mastermind_fast.formats import inputs
-from mastermind_fast.history import Row, describe
+from mastermind_fast.games.history import Row, describe
+from mastermind_fast.games.scorings.black_white import BlackWhite
 
 CLASSIC = mm.Game()
 BULLS = mm.Game.bulls_and_cows()
@@ -26,7 +26,7 @@ def saved(tmp_path):
 
 
 def secrets_in(path, game=CLASSIC):
-    return game.decode(np.concatenate([np.empty(0, int), *inputs.read_secrets(path, game)]))
+    return game.decode(np.concatenate([np.empty(0, int), *inputs.read_secrets(path, game._spec)]))
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_code_spellings(game, clean, spellings):
     ],
 )
 def test_feedback_spellings(text):
-    assert feedbacks(4)[parse_feedback(text, 4)] == (1, 2)
+    assert CLASSIC.feedbacks[BlackWhite(4).read(text)] == (1, 2)
 
 
 @pytest.mark.parametrize(
@@ -77,24 +77,21 @@ def test_feedback_spellings(text):
 )
 def test_bad_feedback(text, message):
     with pytest.raises(mm.InvalidFeedbackError, match=message):
-        parse_feedback(text, 4)
+        BlackWhite(4).read(text)
 
 
 @given(st.integers(1, 10), st.booleans())
 def test_written_feedback_reads_back(pegs, bulls):
-    for id_, feedback in enumerate(feedbacks(pegs)):
-        assert (
-            parse_feedback(short(feedback, bulls), pegs)
-            == parse_feedback(spoken(feedback, bulls), pegs)
-            == id_
-        )
+    scoring = BlackWhite(pegs, bulls)
+    for id_ in range(len(scoring)):
+        assert scoring.read(scoring.short(id_)) == scoring.read(scoring.spoken(id_)) == id_
 
 
 @given(game=st.one_of(games(), st.just(NAMES)), rng=st.randoms(use_true_random=True))
 def test_written_files_read_back(game, rng, saved):
     rows = [Row(rng.randrange(len(game)), rng.randrange(len(game.feedbacks))) for _ in range(12)]
     texts = game.decode([guess for guess, _ in rows])
-    assert inputs.read_log(saved("\n".join(describe(game, [row]) for row in rows)), game) == rows
+    assert inputs.read_log(saved("\n".join(describe(game._spec, [row]) for row in rows)), game._spec) == rows
     assert secrets_in(saved("\n".join(texts)), game) == texts
     if game is not NAMES:
         assert inputs.read_words(saved("\n".join(texts))) == texts
@@ -164,7 +161,7 @@ def test_bad_files_of_secrets(content, message, saved):
     ],
 )
 def test_game_logs(content, saved):
-    assert describe(CLASSIC, inputs.read_log(saved(content), CLASSIC)) == "1122:1b0w, 1344:0b1w"
+    assert describe(CLASSIC._spec, inputs.read_log(saved(content), CLASSIC._spec)) == "1122:1b0w, 1344:0b1w"
 
 
 @pytest.mark.parametrize(
@@ -181,7 +178,7 @@ def test_game_logs(content, saved):
 )
 def test_bad_game_logs(content, message, saved):
     with pytest.raises(mm.MastermindError, match=message):
-        inputs.read_log(saved(content), CLASSIC)
+        inputs.read_log(saved(content), CLASSIC._spec)
 
 
 def test_word_lists(saved):
@@ -213,11 +210,11 @@ def test_any_bytes_raise_only_our_errors(saved, content):
     path, text = saved(content), content.decode(errors="surrogateescape")
     for read, kind in [
         (lambda: secrets_in(path), list),
-        (lambda: inputs.read_log(path, CLASSIC), list),
+        (lambda: inputs.read_log(path, CLASSIC._spec), list),
         (lambda: mm.Game.from_words(inputs.read_words(path)), mm.Game),
         (lambda: mm.load(path), mm.Strategy),
-        (lambda: inputs.read_turn(NAMES, text), Row),
-        (lambda: parse_feedback(text, 4), int),
+        (lambda: inputs.read_turn(NAMES._spec, text), Row),
+        (lambda: BlackWhite(4).read(text), int),
         (lambda: CLASSIC.encode([text] * 9), np.ndarray),
     ]:
         with suppress(mm.MastermindError):

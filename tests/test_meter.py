@@ -10,7 +10,7 @@ import pytest
 
 import mastermind_fast as mm
 from mastermind_fast.cli import meter
-from mastermind_fast.formats import inputs, json_tree
+from mastermind_fast.formats import json_tree
 
 
 class Screen(io.StringIO):
@@ -51,7 +51,9 @@ def test_work_that_reports_nothing_is_shown(run, monkeypatch, line, slow, termin
     if slow == "advise":
         home = importlib.import_module("mastermind_fast.analysis.assistant").Assistant
     else:
-        home = inputs if slow == "read_words" else importlib.import_module(getattr(mm, slow).__module__)
+        home = (
+            board if slow in ("read_words", "load") else importlib.import_module(getattr(mm, slow).__module__)
+        )
     with monkeypatch.context() as patch:
         patch.setattr(home, slow, work)
         for name in ("_BAR_AFTER", "_REDRAW_EVERY", "_LINE_AFTER", "_NEWS_EVERY", "_REPEAT_EVERY"):

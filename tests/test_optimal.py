@@ -5,7 +5,7 @@ from support import codes_of, games, problems, replayed, same_tree
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.solvers import frontier
+from mastermind_fast.exact import fork
 
 CLASSIC = mm.Game()
 BULLS = mm.Game.bulls_and_cows()
@@ -85,7 +85,7 @@ def test_bounds_under_a_width_are_honest(data, game, objective, width):
 def test_symmetry_and_task_shape_change_no_value(game, objective, monkeypatch):
     """The same codes as a list of words have no symmetry, and as one task have no frontier."""
     best = value(mm.optimal(game, objective), objective)
-    monkeypatch.setattr(frontier, "TWIG_UP_TO", len(game))
+    monkeypatch.setattr(fork, "SMALL_UP_TO", len(game))
     assert value(mm.optimal(game, objective), objective) == best
     monkeypatch.undo()
     assert value(mm.optimal(mm.Game.from_words(game.decode(range(len(game)))), objective), objective) == best

@@ -131,7 +131,6 @@ def test_a_redirected_input_is_protected(shell, files):
     [
         ("solve --words a.svg --plot a.svg", "replace an input"),
         ("openers --words a.svg --plot ./a.svg", "replace an input"),
-        ("verify a.svg --save a.svg --format dot", "replace an input"),
         ("solve --checkpoint b.svg --plot b.svg", "replace an input"),
         ("solve --save b.svg --format json --plot b.svg", "replace another output"),
     ],
@@ -156,3 +155,10 @@ def test_colours_suit_the_terminal(run, monkeypatch):
     out = run("play", typed="1122\n").out
     assert "\x1b[" in out
     assert "48;5;" not in out
+
+
+def test_a_strategy_is_converted_in_place_only_if_it_stays_one(run, knuth):
+    knuth.save("tree.txt")
+    assert "replace an input" in run("verify", "tree.txt", "--save", "tree.txt", "--format", "dot").err
+    assert run("verify", "tree.txt", "--save", "tree.txt", "--format", "json").code == 0
+    assert Path("tree.txt").read_text().startswith("{")

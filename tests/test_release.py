@@ -234,3 +234,11 @@ def surface():
 def test_the_public_surface_only_grows():
     now = set(surface())
     assert [line for line in (RELEASED / "surface.txt").read_text().splitlines() if line not in now] == []
+
+
+def test_new_pickles_name_no_private_module():
+    game = mm.Game.bulls_and_cows(2)
+    strategy = mm.solve(game, history=[("01", (0, 1))])
+    data = pickle.dumps([game, strategy, strategy.play("12"), mm.Progress(1, 2)])
+    assert b"mastermind_fast." not in data
+    assert pickle.loads(data)[1].next_guess([("01", (0, 1))]) == strategy.opener

@@ -5,7 +5,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -24,14 +23,20 @@ words = mm.Game.from_words(mm.Game(5, 5).decode(range(2100)))
 boards = [mm.Game(*size) for size in [(1, 1), (1, 35), (5, 6), (10, 2), (8, 3)]]
 for game in [*boards, mm.Game(7, 7, repeats=False), words]:
     for rule in ["random", "minimax", "entropy"]:
-        mm.solve(game, rule)
-    mm.solve(game, consistent=True, opening=[game.decode(0)] * 3)
-    mm.rank_guesses(game)
+        print(mm.solve(game, rule).distribution)
+    print(mm.solve(game, consistent=True, opening=[game.decode(0)] * 3).distribution)
+    print(mm.rank_guesses(game)[0].guess)
 for objective in ["average", "worst", "tail"]:
-    mm.optimal(mm.Game(1, 35), objective, width=2)
-    mm.optimal(mm.Game(3, 5), objective, consistent=True, memory=0)
-    mm.optimal(mm.Game(9, 3), objective, secrets=range(0, 19683, 150), width=2)
-    mm.optimal(mm.Game(5, 7), objective, history=[("11223", (1, 2)), ("14256", (1, 1))], width=3)
+    for game, arguments in [
+        (mm.Game(1, 35), {"width": 2}),
+        (mm.Game(3, 5), {"consistent": True, "memory": 0}),
+        (mm.Game(9, 3), {"secrets": range(0, 19683, 150), "width": 2}),
+        (mm.Game(5, 7), {"history": [("11223", (1, 2)), ("14256", (1, 1))], "width": 3}),
+    ]:
+        best = mm.optimal(game, objective, workers=1, **arguments)
+        for secret in game.decode(arguments.get("secrets", [])):
+            assert all(turn.feedback == mm.reference.score(turn.guess, secret) for turn in best.play(secret))
+        print(best.distribution, best.lower_bound)
 print(mm.solve(mm.Game(5, 8), opening=["11223"]).total, mm.optimal(mm.Game()).total)
 """
 
@@ -42,7 +47,9 @@ def test_bounds_checks_on_a_cold_cache_and_then_a_warm_one(tmp_path):
     environment = {**os.environ, **settings}
     cold, warm = (python(EXERCISE, env=environment).splitlines() for _ in range(2))
     assert cold[0].startswith("Compiling")
-    assert cold[-1:] == warm == ["183775 5625"]
+    assert warm[-1] == "183775 5625"
+    for other in (cold, python(EXERCISE).splitlines()):
+        assert [line for line in other if not line.startswith("Compiling")] == warm
 
 
 def test_vector_loads_are_bounds_checked():
@@ -69,7 +76,7 @@ def test_an_install_with_nowhere_to_cache(tmp_path):
     out = python(program, env={**os.environ, **places, "PYTHONPATH": str(tmp_path / "src")})
     assert out.startswith(str(tmp_path))
     assert out.endswith(" 256")
-    assert not list(tmp_path.rglob("*.nbi"))
+    assert not [*tmp_path.rglob("*.nbi"), *tmp_path.rglob("*.kernel")]
 
 
 @pytest.mark.parametrize(
@@ -113,17 +120,32 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
     assert python(program) == "58309 58309"
 
 
-@pytest.mark.parametrize("job", [mm.solve, mm.optimal])
+@pytest.mark.parametrize(
+    "job",
+    [
+        "mm.solve(mm.Game(7, 9), 'entropy', secrets=np.arange(1, 9**7), workers=1, progress=soon)",
+        "mm.optimal(mm.Game(5, 8), workers=1, progress=soon)",
+    ],
+)
 def test_an_interrupt_stops_the_threads(job):
-    def interrupt(_):
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        job(mm.Game(7, 7) if job is mm.solve else mm.Game(5, 8), progress=interrupt)
-    for thread in threading.enumerate():
-        if thread.name.startswith("mastermind"):
-            thread.join(120)
-            assert not thread.is_alive()
+    """Each job is interrupted in a task that would far outlast the wait: a vast scan, or a whole proof."""
+    program = f"""
+import _thread, functools, os, threading, numpy as np, mastermind_fast as mm
+from mastermind_fast.exact import fork, passes
+mm.solve(mm.Game(5, 6)), mm.optimal(mm.Game(3, 4))
+fork.SMALL_UP_TO, passes.DRAFTS = 8**5, ()
+start_timer = functools.cache(threading.Timer(1.5, _thread.interrupt_main).start)
+soon = lambda _: start_timer()
+try:
+    {job}
+except KeyboardInterrupt:
+    for thread in set(threading.enumerate()) - {{threading.current_thread()}}:
+        if not thread.daemon:
+            thread.join(60)
+    print(sum(not thread.daemon for thread in threading.enumerate()), flush=True)
+    os._exit(0)
+"""
+    assert python(program) == "1"
 
 
 @posix

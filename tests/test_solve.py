@@ -8,10 +8,12 @@ from support import MEASURED_RULES, RULES, Counting, as_reference, codes_of, gam
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.definition import define_board
 from mastermind_fast.game import make_game
-from mastermind_fast.kernels.costs import LOG_SCALE
-from mastermind_fast.solvers import survey, tables
+from mastermind_fast.games.definition import define_board
+from mastermind_fast.games.problem import set_problem
+from mastermind_fast.greedy import ranking, terms
+from mastermind_fast.greedy.kernels.costs import LOG_SCALE
+from mastermind_fast.kernels import multisets, tables
 
 CLASSIC = mm.Game()
 
@@ -52,13 +54,15 @@ def test_symmetry_and_multisets_change_no_guess(game, rule, monkeypatch):
     """Boards too large for the reference, against a plain scan of the score matrix with no symmetry."""
     monkeypatch.setattr(tables, "SMALL", 0)
     trees = [mm.solve(game, rule), mm.solve(game, rule, consistent=True)]
-    monkeypatch.setattr(tables, "MAX_MULTISETS", 0)
+    monkeypatch.setattr(multisets, "MAX_MULTISETS", 0)
     trees.append(mm.solve(game, rule))
     monkeypatch.setattr(tables, "SMALL", len(game))
-    monkeypatch.setattr(survey, "_TWINS_FROM", math.inf)
+    monkeypatch.setattr(ranking, "_TWINS_FROM", math.inf)
     plain = mm.solve(game, rule)
     assert same_tree(trees[0], plain)
-    assert same_tree(trees[1], mm.solve(game, survey._measure(rule, len(game)), consistent=True))
+    assert same_tree(
+        trees[1], mm.solve(game, ranking.measure_of(set_problem(game._spec)[0], rule), consistent=True)
+    )
     assert same_tree(trees[2], plain)
 
 
@@ -151,7 +155,7 @@ def test_progress_runs_from_nothing_to_all():
 
 
 def test_fixed_point_logarithms():
-    table = tables.n_log_n(5000)
+    table = terms.n_log_n(5000)
     assert table[4] == 4 * table[2]
     assert table[6] * 2 == 6 * table[2] + 4 * table[3]
     sizes = np.arange(1, 5001)

@@ -13,59 +13,61 @@ from dataclasses import dataclass, replace
 from functools import cache
 from unittest import mock
 
-import numba
 import numpy as np
 import pytest
 from support import MEASURED_RULES, codes_of
 
 import mastermind_fast as mm
-from mastermind_fast import reference
-from mastermind_fast.kernels import floors, symmetry
-from mastermind_fast.solvers import scratch, searching, tables
-from mastermind_fast.solvers.pool import Stop
-from mastermind_fast.solvers.problem import pose
+from mastermind_fast import reference, rules
+from mastermind_fast.exact import tasks
+from mastermind_fast.exact.kernels import floors
+from mastermind_fast.exact.terms import Terms
+from mastermind_fast.games.problem import set_problem
+from mastermind_fast.kernels import orders, symmetry, tables
+from mastermind_fast.runtime.stop import Stop
 
 # All contact with private code. Here a cost of math.inf is impossible, and `left` of math.inf is no cap.
 
-_size_floor = numba.njit(lambda objective, size, left, ways: floors.size_floor(objective, size, left, ways))
-
 
 def _task(case, cache_name=""):
-    problem, root = pose(case.game, case.history, (), case.consistent, case.secrets)
-    goal = searching.Goal(problem, OBJECTIVES.index(case.objective), 1 << 16, cache_name)
-    return goal, root, min(case.left, floors.UNCAPPED)
+    problem, root = set_problem(case.game._spec, case.history, (), case.consistent, case.secrets)
+    return Terms(
+        problem, rules.OBJECTIVES[case.objective], min(case.left, floors.UNCAPPED), 1 << 16, cache_name
+    ), root
 
 
 def counting_floor(case, ways):
     left = min(case.left, floors.UNCAPPED)
-    floor = _size_floor(OBJECTIVES.index(case.objective), len(case.members), left, ways)
+    floor = floors.size_floor(rules.OBJECTIVES[case.objective], len(case.members), left, ways)
     return floor if floor < floors.NEVER else math.inf
 
 
 def list_moves(case):
     """The floor of each move that the search would try, and the most parts that it thinks a guess makes."""
-    moves = searching.run(searching.Listing(*_task(case)), Stop())
-    return dict(zip(moves.guesses.tolist(), moves.floors.tolist(), strict=True)), moves.ways
+    moves = tasks.run(tasks.ListTask(*_task(case)), Stop())
+    return dict(zip(moves.guesses.tolist(), moves.floors.tolist(), strict=True)), moves.max_parts
 
 
 def search(case, cutoff, *, guesses=(), ways=None, cache_name=None):
     """One task: its tree below `cutoff` or None, and its work. The cache is cold, unless it is named."""
     guesses, ways = np.array(guesses, np.uint32), ways or len(case.game.feedbacks) - 1
     task = _task(case, cache_name or uuid.uuid4().hex)
-    tree, work = searching.run(searching.Trial(*task, guesses, ways, 0, min(cutoff, floors.NEVER)), Stop())
+    tree, work, _ = tasks.run(tasks.SearchTask(*task, guesses, ways, 0, min(cutoff, floors.NEVER)), Stop())
     return None if tree is None else mm.Strategy(case.game, tree, task[0].problem.history), work
 
 
 def twins_of(case):
     """For each code, the lower code that stands in for it, or else itself."""
-    goal, root, _ = _task(case)
-    planes, symmetries = case.game._listing.copy(), scratch.symmetries(case.game, goal.problem.whole)
-    symmetry.lower_twins(tables.board(case.game), symmetries, goal.problem.path(root), root.members, planes)
+    (terms, root), spec = _task(case), case.game._spec
+    planes, symmetries = spec.codebook.listing.copy(), orders.symmetries_of(spec, terms.problem.whole)
+    symmetry.lower_twins(tables.tables_of(spec), symmetries, terms.problem.path(root), root.members, planes)
     return case.game.from_pegs(planes.T)
 
 
 def without_place_symmetry():
-    return mock.patch.object(scratch, "orders", lambda places, _: tables.orders(places, places))
+    return mock.patch.object(
+        orders, "_fewest_moved", lambda places, _: np.arange(places, dtype=np.uint8)[None].copy()
+    )
 
 
 # The truth, from the public score matrix alone.

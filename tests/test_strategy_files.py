@@ -10,11 +10,16 @@ from hypothesis import strategies as st
 from support import ROOT, RULES, codes_of, games, problems, replayed, same_tree
 
 import mastermind_fast as mm
-from mastermind_fast.formats import json_tree, knuth, strategies
+from mastermind_fast.formats import json_tree, knuth, tree_files
+from mastermind_fast.strategy import strategy_of
 
 DATA = ROOT / "tests" / "data"
 JSON, NOTATION = (DATA / "version-1.json").read_text(), (DATA / "version-1.txt").read_text()
 TWO_BY_THREE = "9(12: 1, 2, 1; 0, 4(11x); 1)"
+
+
+def parse(text):
+    return strategy_of(tree_files.parse(text))
 
 
 @pytest.mark.parametrize("name", ["tree.json", "tree.txt"])
@@ -61,8 +66,8 @@ def test_the_json_can_be_played_with_no_library(knuth, tmp_path):
 
 
 def test_knuths_short_forms():
-    assert strategies.parse(TWO_BY_THREE).distribution == (1, 4, 3, 1)
-    assert strategies.parse("9 (12: 1, 2, 1; 4A; 1)\nA = (11*)").distribution == (1, 4, 3, 1)
+    assert parse(TWO_BY_THREE).distribution == (1, 4, 3, 1)
+    assert parse("9 (12: 1, 2, 1; 4A; 1)\nA = (11*)").distribution == (1, 4, 3, 1)
 
 
 @pytest.mark.parametrize(
@@ -70,8 +75,12 @@ def test_knuths_short_forms():
 )
 def test_the_board_of_bare_notation_is_inferred(game):
     strategy = mm.solve(game)
-    loaded = strategies.parse("".join(knuth.write(strategy)).partition("#")[0])
-    assert (loaded.game, loaded.game._bulls, loaded.total) == (game, game._bulls, strategy.total)
+    loaded = parse("".join(knuth.write(strategy._played)).partition("#")[0])
+    assert (loaded.game, loaded.game._spec.scoring.bulls, loaded.total) == (
+        game,
+        game._spec.scoring.bulls,
+        strategy.total,
+    )
 
 
 def edited(change):
@@ -123,8 +132,8 @@ def test_a_damaged_file_is_refused_or_still_right(text, rng):
     start = rng.randrange(len(text))
     patch = rng.choice([*'RGB0129,;:(){}[]"x', "", "null", "-1", "1e99", "[[]]", "true"])
     with suppress(mm.MastermindError):
-        strategy = strategies.parse(text[:start] + patch + text[start + rng.choice([0, 1, 1, 4, 30]) :])
-        secrets = [codes_of(strategy.game)[number] for number in strategy._secrets]
+        strategy = parse(text[:start] + patch + text[start + rng.choice([0, 1, 1, 4, 30]) :])
+        secrets = [codes_of(strategy.game)[number] for number in strategy._played.secrets]
         assert sum(map(len, replayed(strategy, secrets))) == strategy.total
 
 
@@ -140,7 +149,7 @@ def test_other_refusals(knuth, tmp_path, monkeypatch):
     ]:
         with pytest.raises(mm.StrategyFileError, match=message):
             call()
-    monkeypatch.setattr(strategies, "MAX_BYTES", 100)
+    monkeypatch.setattr(tree_files, "MAX_BYTES", 100)
     for call in (lambda: mm.load(DATA / "version-1.json"), lambda: knuth.save(tmp_path / "tree.json")):
         with pytest.raises(mm.TooLargeError):
             call()
@@ -152,7 +161,7 @@ def test_a_failed_save_keeps_the_old_file(knuth, tmp_path, monkeypatch):
         yield next(json_tree.write(strategy))
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setitem(strategies._WRITERS, "json", fail)
+    monkeypatch.setitem(tree_files._WRITERS, "json", fail)
     (tmp_path / "tree.json").write_text("old")
     with pytest.raises(mm.StrategyFileError, match="No space"):
         knuth.save(tmp_path / "tree.json")
@@ -172,5 +181,5 @@ def test_boards_of_one_size_are_told_apart(opener, tmp_path):
     """Two digits make 90 codes without repeats, and 90 without a leading zero."""
     strategy = mm.solve(mm.Game.bulls_and_cows(2), opening=[opener])
     strategy.save(tmp_path / "tree.txt")
-    loaded = strategies.parse((tmp_path / "tree.txt").read_text().partition("#")[0])
+    loaded = parse((tmp_path / "tree.txt").read_text().partition("#")[0])
     assert (loaded.game, loaded.total) == (strategy.game, strategy.total)

@@ -16,8 +16,8 @@ from .errors import (
     StrategyFileError,
     TooLargeError,
 )
-from .feedback import Feedback
-from .progress import Progress
+from .moved import forward_old_modules
+from .runtime.progress import Progress
 
 __all__ = [
     "ContradictionError",
@@ -43,27 +43,29 @@ __all__ = [
     "solve",
 ]
 
+forward_old_modules()
+
 if TYPE_CHECKING:
     from . import flipbits, reference
     from .analysis.openers import openers
     from .analysis.ranking import rank_guesses
     from .analysis.review import review
-    from .formats.strategies import load
     from .game import Game
-    from .solvers.optimal import optimal
-    from .solvers.solve import solve
-    from .strategy import Strategy, Turn
+    from .games.scorings.black_white import Feedback
+    from .solving import optimal, solve
+    from .strategy import Strategy, Turn, load
 else:
     _HOMES = {
+        "Feedback": ".games.scorings.black_white",
         "Game": ".game",
         "Strategy": ".strategy",
         "Turn": ".strategy",
-        "load": ".formats.strategies",
+        "load": ".strategy",
         "openers": ".analysis.openers",
-        "optimal": ".solvers.optimal",
+        "optimal": ".solving",
         "rank_guesses": ".analysis.ranking",
         "review": ".analysis.review",
-        "solve": ".solvers.solve",
+        "solve": ".solving",
     }
 
     def __getattr__(name: str) -> Any:

@@ -1,4 +1,4 @@
-"""The names of the rules and objectives."""
+"""The rules and objectives: their names, and the numbers by which the kernels know them."""
 
 from __future__ import annotations
 
@@ -11,8 +11,19 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-RULES = ("first", "random", "minimax", "most-parts", "expected-size", "entropy")
-OBJECTIVES = ("average", "worst", "tail")
+FIRST, RANDOM, MINIMAX, MOST_PARTS, EXPECTED_SIZE, ENTROPY = range(6)
+RULES = {
+    "first": FIRST,
+    "random": RANDOM,
+    "minimax": MINIMAX,
+    "most-parts": MOST_PARTS,
+    "expected-size": EXPECTED_SIZE,
+    "entropy": ENTROPY,
+}
+UNMEASURED = ("first", "random")  # these pick a candidate, and look at no partition
+
+AVERAGE, WORST, TAIL = 0, 1, 2  # checkpoints store these, so they never change
+OBJECTIVES = {"average": AVERAGE, "worst": WORST, "tail": TAIL}
 
 Measure: TypeAlias = Callable[["NDArray[np.int64]"], "ArrayLike"]
 Rule: TypeAlias = str | Measure

@@ -1,20 +1,20 @@
-"""A strategy: a whole decision tree, and the questions that it answers."""
+"""The public face of a decision tree. It checks its arguments, and leaves the work to a `GameTree`."""
 
 from __future__ import annotations
 
 import os
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .errors import ContradictionError, OffStrategyError, quote
-from .feedback import Feedback
-from .game import Game
-from .history import History, Row, describe, parse_history, require_candidates
-from .numbering import Codes
-from .tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, Tree, distribution, parents, subtrees
+from .errors import ContradictionError, OffStrategyError
+from .game import PICKLE_VERSION, Game, check_pickle, game_of, spec_of
+from .games.game_tree import GameTree
+from .games.history import History, Row, describe, parse_history, require_candidates
+from .games.numbering import Codes
+from .games.scorings.black_white import Feedback
+from .tree import FEEDBACK, GUESS, SIZE, Tree
 
 
 class Turn(NamedTuple):
@@ -25,12 +25,17 @@ class Turn(NamedTuple):
     left: int
 
 
+Turn.__module__ = "mastermind_fast"  # the name under which it is pickled
+
+
 class _ImpossibleGameError(OffStrategyError, ContradictionError):
     """A history that no code fits has left every tree too."""
 
 
 class Strategy:
     """A decision tree that finds each of its secrets. It comes from `solve`, `optimal` or `load`."""
+
+    __module__ = "mastermind_fast"  # the name under which it is pickled
 
     def __init__(
         self,
@@ -40,8 +45,8 @@ class Strategy:
         lower_bound: int | None = None,
         proven: bool = False,
     ) -> None:
-        self._game, self._tree, self._rows = game, tree, rows
-        self._lower_bound, self._proven = lower_bound, proven
+        self._game, self._spec = game, spec_of(game)
+        self._played = GameTree(self._spec, tree, rows, lower_bound, proven)
 
     @property
     def game(self) -> Game:
@@ -49,89 +54,78 @@ class Strategy:
 
     @property
     def opener(self) -> str:
-        return self._game.decode(int(self._tree[0, GUESS]))
+        return self._played.opener
 
-    @cached_property
+    @property
     def distribution(self) -> tuple[int, ...]:
         """How many secrets are found in 1, 2, ... guesses."""
-        return distribution(self._tree)
+        return self._played.distribution
 
     @property
     def total(self) -> int:
         """Guesses summed over all secrets, the winning guess counted."""
-        return sum(guesses * count for guesses, count in enumerate(self.distribution, 1))
+        return self._played.total
 
     @property
     def average(self) -> float:
-        return self.total / sum(self.distribution)
+        return self._played.average
 
     @property
     def worst(self) -> int:
-        return len(self.distribution)
+        return self._played.worst
 
     @property
     def proven(self) -> bool:
         """Whether `optimal` proved that nothing better exists under the same arguments."""
-        return self._proven
+        return self._played.proven
 
     @property
     def lower_bound(self) -> int | None:
         """A proven bound on the objective of `optimal`."""
-        return self._lower_bound
+        return self._played.lower_bound
 
     @property
     def branches(self) -> dict[Feedback, Strategy]:
         """The strategy that follows each feedback to the opener. The win has none."""
-        branches = {}
-        for id_, view in subtrees(self._tree).items():
-            tree = view.copy()
-            tree[:, DEPTH] -= 1
-            rows = (*self._rows, Row(int(self._tree[0, GUESS]), id_))
-            branches[self._game.feedbacks[id_]] = Strategy(self._game, tree, rows)
-        return branches
+        branches = self._played.branches().items()
+        return {self._game.feedbacks[id_]: strategy_of(branch, self._game) for id_, branch in branches}
 
     def play(self, secret: str) -> list[Turn]:
         """The turns that find `secret`."""
-        nodes = [int(self._look_up(self._winning_nodes, np.array([self._game._code(secret)]))[0]) - 1]
-        while nodes[0]:
-            nodes.insert(0, int(self._parents[nodes[0]]))
-        path = self._tree[nodes]
+        path = self._played.path_to(self._spec.codebook.number(secret))
         feedbacks = [self._game.feedbacks[id_] for id_ in [*path[1:, FEEDBACK], -1]]
         return list(map(Turn, self._game.decode(path[:, GUESS]), feedbacks, [*path[1:, SIZE].tolist(), 1]))
 
     def next_guess(self, history: History = ()) -> str:
         """The guess after `history`, which runs from the game's start."""
-        rows = parse_history(self._game, history)
-        if (guess := self._guess_after(rows)) is not None:
+        rows = parse_history(self._spec, history)
+        if (guess := self._played.guess_after(rows)) is not None:
             return self._game.decode(guess)
         try:
-            require_candidates(self._game, rows)
+            require_candidates(self._spec, rows)
         except ContradictionError as error:
             raise _ImpossibleGameError(str(error), error.suspects) from None
-        start = f", which starts after {describe(self._game, self._rows)}" if self._rows else ""
-        played = describe(self._game, rows) or "the start of the game"
+        before = self._played.history
+        start = f", which starts after {describe(self._spec, before)}" if before else ""
+        played = describe(self._spec, rows) or "the start of the game"
         raise OffStrategyError(f"no guess follows {played} in this strategy{start}")
 
     def guess_counts(self, secrets: ArrayLike | None = None) -> NDArray[np.int64]:
         """The guesses that each secret needs; by default all of the strategy's secrets, ascending."""
-        return self._look_up(self._counts, self._secrets if secrets is None else self._game._checked(secrets))
+        codes = self._played.secrets if secrets is None else self._spec.codebook.checked(secrets)
+        return self._played.guess_counts(codes)
 
     def play_many(self, secrets: ArrayLike) -> tuple[Codes, NDArray[np.int8]]:
         """The guesses and feedback ids of each secret's game, each (games, worst) and padded with -1."""
-        codes = self._game._checked(secrets)
-        nodes = self._look_up(self._winning_nodes, codes.ravel()) - 1
-        if len(nodes) > len(self._tree):  # cheaper to trace each node once
-            guesses, ids = self._trace(np.arange(len(self._tree)))
-            guesses, ids = guesses.take(nodes, axis=0), ids.take(nodes, axis=0)
-        else:
-            guesses, ids = self._trace(nodes)
+        codes = self._spec.codebook.checked(secrets)
+        guesses, ids = self._played.play_many(codes.ravel())
         return guesses.reshape(*codes.shape, self.worst), ids.reshape(*codes.shape, self.worst)
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write the tree as "json", "knuth" or "dot"; by default as .json, .txt, .dot or .gv implies."""
-        from .formats.strategies import save
+        from .formats.tree_files import save
 
-        save(self, path, format)
+        save(self._played, path, format)
 
     def __repr__(self) -> str:
         return (
@@ -142,56 +136,42 @@ class Strategy:
     def _repr_html_(self) -> str:
         from .formats.notebook import summary
 
-        return summary(self)
+        return summary(self._played)
 
-    def _guess_after(self, rows: tuple[Row, ...]) -> int | None:
-        """The guess after `rows`, or None if they leave the tree."""
-        if rows[: len(self._rows)] != self._rows:
-            return None
-        tree: Tree | None = self._tree
-        for guess, id_ in rows[len(self._rows) :]:
-            tree = subtrees(tree).get(id_) if tree is not None and tree[0, GUESS] == guess else None
-        return None if tree is None else int(tree[0, GUESS])
+    def __getstate__(self) -> dict[str, Any]:
+        played = self._played
+        return {
+            "version": PICKLE_VERSION,
+            "game": self._game,
+            "tree": played.tree,
+            "rows": [tuple(row) for row in played.history],
+            "lower_bound": played.lower_bound,
+            "proven": played.proven,
+        }
 
-    def _trace(self, nodes: NDArray[np.int64]) -> tuple[Codes, NDArray[np.int8]]:
-        """The games that are won at `nodes`, filled in from the last turn back."""
-        guesses = np.full((len(nodes), self.worst), -1, np.int64)
-        ids = np.full(guesses.shape, -1, np.int8)
-        games = np.arange(len(nodes))
-        answers = np.full(len(nodes), len(self._game.feedbacks) - 1, np.int32)
-        while len(games):
-            turns = self._tree[nodes, DEPTH]
-            guesses[games, turns], ids[games, turns] = self._tree[nodes, GUESS], answers
-            games, nodes = games[turns > 0], nodes[turns > 0]
-            answers, nodes = self._tree[nodes, FEEDBACK], self._parents[nodes]
-        return guesses, ids
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """The first release wrote no version, and an underscore before each name."""
+        state = {"version": 0} | {name.lstrip("_"): value for name, value in state.items()}
+        check_pickle(state)
+        rows = tuple(Row(*row) for row in state["rows"])
+        Strategy.__init__(self, state["game"], state["tree"], rows, state["lower_bound"], state["proven"])
 
-    def _look_up(self, table: NDArray[np.int64], codes: Codes) -> NDArray[np.int64]:
-        """Read a table by code. It holds 0 for the codes that are not this strategy's secrets."""
-        found = table.take(codes)
-        if self._tree[0, SIZE] < len(self._game) and not found.all():
-            stranger = self._game.decode(codes[found == 0].flat[0])
-            raise OffStrategyError(f"{quote(stranger)} is not among the secrets of this strategy")
-        return found
 
-    def _by_secret(self, values: NDArray[np.integer]) -> NDArray[np.int64]:
-        wins = self._tree[:, WINS] == 1
-        table = np.zeros(len(self._game), np.int64)
-        table[self._tree[wins, GUESS]] = values[wins]
-        return table
+def strategy_of(played: GameTree, game: Game | None = None) -> Strategy:
+    game = game_of(played.spec) if game is None else game
+    return Strategy(game, played.tree, played.history, played.lower_bound, played.proven)
 
-    @cached_property
-    def _counts(self) -> NDArray[np.int64]:
-        return self._by_secret(self._tree[:, DEPTH] + 1)
 
-    @cached_property
-    def _winning_nodes(self) -> NDArray[np.int64]:
-        return self._by_secret(np.arange(1, len(self._tree) + 1))
+def tree_of(strategy: Strategy) -> GameTree:
+    """What a strategy means to the rest of the package."""
+    return strategy._played
 
-    @cached_property
-    def _secrets(self) -> Codes:
-        return np.flatnonzero(self._counts)
 
-    @cached_property
-    def _parents(self) -> NDArray[np.int64]:
-        return parents(self._tree[:, DEPTH])
+def load(path: str | os.PathLike[str], game: Game | None = None) -> Strategy:
+    """Read a strategy in our JSON or in Knuth's notation, replay every secret, and refuse a faulty tree.
+
+    `game` is needed only for Knuth's notation from elsewhere on an unusual board.
+    """
+    from .formats import tree_files
+
+    return strategy_of(tree_files.load(path, None if game is None else spec_of(game)))

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from ..game import Game
-from ..history import Row, narrow, require_candidates
-from ..numbering import Codes
+from ..game import Game, spec_of
+from ..games.history import Row, narrow, require_candidates
+from ..games.numbering import Codes
+from ..games.problem import Position, check_seed, set_problem
 from ..rules import Rule, check_rule
-from ..solvers.problem import Position, check_seed, pose
-from ..strategy import Strategy, Turn
+from ..strategy import Strategy, Turn, tree_of
 
 LISTED_UP_TO = 12
 
@@ -33,16 +33,16 @@ class Assistant:
         consistent: bool = False,
         seed: int = 0,
     ) -> None:
-        self.game, self.strategy = game, strategy
+        self.game, self.spec, self.strategy = game, spec_of(game), strategy
         self._rule, self._seed = check_rule(rule), check_seed(seed)
-        self._problem, _ = pose(game, opening=opening, consistent=consistent)
+        self._problem, _ = set_problem(self.spec, opening=opening, consistent=consistent)
         self._last: tuple[tuple[Row, ...], Codes | None] = (), None  # a history, and its candidates
 
     def advise(self, rows: tuple[Row, ...]) -> Advice:
         """The next guess after `rows`. Raises ContradictionError if no code fits them."""
         known, codes = self._last if rows[: len(self._last[0])] == self._last[0] else ((), None)
-        codes = narrow(self.game, rows[len(known) :], codes)
-        self._last = rows, codes if len(codes) else require_candidates(self.game, rows)
+        codes = narrow(self.spec, rows[len(known) :], codes)
+        self._last = rows, codes if len(codes) else require_candidates(self.spec, rows)
         guess, source = self._choose(rows, codes)
         listed = self.game.decode(codes) if len(codes) <= LISTED_UP_TO else None
         return Advice(self.game.decode(guess), len(codes), listed, source)
@@ -58,13 +58,13 @@ class Assistant:
         return [*turns, Turn(advice.guess, win, 1)]
 
     def _choose(self, rows: tuple[Row, ...], codes: Codes) -> tuple[int, str]:
-        if self.strategy and (guess := self.strategy._guess_after(rows)) is not None:
+        if self.strategy and (guess := tree_of(self.strategy).guess_after(rows)) is not None:
             return guess, "strategy"
         if len(codes) > 1 and len(rows) < len(self._problem.opening):
             return self._problem.opening[len(rows)], "opening"
         if len(codes) == 1 or self._rule == "first":
             return int(codes[0]), "rule"
-        from ..solvers.solve import choose  # numba is slow to import, and the cases above need none
+        from ..greedy.builder import choose  # numba is slow to import, and the cases above need none
 
         problem = replace(self._problem, history=rows, opening=())
         return choose(problem, Position(codes.astype("uint32")), self._rule, self._seed), "rule"

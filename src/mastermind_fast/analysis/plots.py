@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..errors import MastermindError
-from ..feedback import short
 from ..formats.files import Source, check_target, name_of, writing
-from ..game import Game
+from ..game import Game, spec_of
 from ..strategy import Strategy
 
 if TYPE_CHECKING:
@@ -68,7 +67,7 @@ def plot_partitions(game: Game, guesses: Sequence[str], title: str, path: Source
         ink = "white" if sizes[row, column] > 0.55 * sizes.max() else "black"
         axes.text(column, row, str(sizes[row, column]), ha="center", va="center", fontsize=7, color=ink)
     axes.set_xticks(
-        range(sizes.shape[1]), [short(feedback, game._bulls) for feedback in game.feedbacks], size=8
+        range(sizes.shape[1]), [spec_of(game).scoring.short(id_) for id_ in range(sizes.shape[1])], size=8
     )
     axes.set_yticks(range(len(guesses)), guesses, parse_math=False)
     axes.set(xlabel="feedback", ylabel="first guess, the best first")

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import MastermindError
-from ..feedback import Feedback
-from ..game import Game, check_game
-from ..history import History, Row, as_history, parse_history, require_candidates
-from ..solvers.optimal import optimal
-from ..solvers.problem import Position, Problem, pose
-from ..solvers.solve import choose, solve
+from ..game import Game, game_of, spec_of
+from ..games.history import History, Row, as_history, parse_history, require_candidates
+from ..games.problem import Position, Problem, set_problem
+from ..games.scorings.black_white import Feedback
+from ..greedy.builder import choose
+from ..solving import optimal, solve
 from .ranking import RankedGuess, summarise
 
 _EXACT_PAIRS = 1 << 23  # (candidate, guess) pairs up to which the exact search is tried
@@ -35,21 +35,22 @@ class ReviewedMove:
 
 def review(game: Game, history: History) -> list[ReviewedMove]:
     """Grade each move of a game against best play."""
-    rows = parse_history(check_game(game), history)
+    spec = spec_of(game)
+    rows = parse_history(spec, history)
     for index, row in enumerate(rows[:-1]):
         if row.feedback == len(game.feedbacks) - 1:
             raise MastermindError(f"row {index + 1} wins the game, but the history goes on")
-    require_candidates(game, rows)
-    return [_grade(*pose(game, as_history(game, rows[:index])), row) for index, row in enumerate(rows)]
+    require_candidates(spec, rows)
+    return [_grade(*set_problem(spec, as_history(spec, rows[:index])), row) for index, row in enumerate(rows)]
 
 
 def _grade(problem: Problem, position: Position, row: Row) -> ReviewedMove:
-    game, played = problem.game, _split(problem, position, row.guess)
-    after = np.count_nonzero(game._score_one(row.guess, position.members) == row.feedback)
+    spec, played = problem.spec, _split(problem, position, row.guess)
+    after = np.count_nonzero(spec.score_guess(row.guess, position.members) == row.feedback)
     best, lost, exact = _compare(problem, position, played)
     return ReviewedMove(
         guess=played.guess,
-        feedback=game.feedbacks[row.feedback],
+        feedback=spec.scoring.feedbacks[row.feedback],
         before=len(position),
         after=int(after),
         is_candidate=played.is_candidate,
@@ -62,14 +63,14 @@ def _grade(problem: Problem, position: Position, row: Row) -> ReviewedMove:
 
 
 def _split(problem: Problem, position: Position, guess: int) -> RankedGuess:
-    game = problem.game
-    sizes = np.bincount(game._score_one(guess, position.members), minlength=len(game.feedbacks))
-    return summarise(game, np.array([guess]), sizes[None])[0]
+    spec = problem.spec
+    sizes = np.bincount(spec.score_guess(guess, position.members), minlength=len(spec.scoring))
+    return summarise(spec, np.array([guess]), sizes[None])[0]
 
 
 def _compare(problem: Problem, position: Position, played: RankedGuess) -> tuple[str, float, bool]:
     """The best guess, the guesses that `played` loses against it, and whether that is exact."""
-    game, history, size = problem.game, as_history(problem.game, problem.history), len(position)
+    game, history, size = game_of(problem.spec), as_history(problem.spec, problem.history), len(position)
     if size == 1:
         return game.decode(position.members[0]), float(not played.is_candidate), True
     if size * len(game) <= _EXACT_PAIRS:

@@ -6,21 +6,19 @@ import re
 import sys
 from contextlib import redirect_stdout, suppress
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 import click
 
+from ..analysis.assistant import Advice, Assistant
 from ..errors import ContradictionError, InvalidFeedbackError, MastermindError, plural
-from ..feedback import parse_feedback, short
+from ..formats.inputs import accepts, read_code, read_turn
+from ..game import spec_of
+from ..games.history import Row, describe, mends
 from . import display, options
 from .arguments import read_opening
 from .board import BoardOptions, board_options
 from .meter import Meter
 from .terminal import Prompter, say, sentence
-
-if TYPE_CHECKING:
-    from ..analysis.assistant import Advice, Assistant
-    from ..history import Row
 
 _FIX = re.compile(r"fix +(\d{1,4})[ :]+(.+)", re.IGNORECASE)
 
@@ -48,15 +46,12 @@ def assist(
     Given the turns so far, like 1122:1b0w, it answers once. Given none, it asks as you play.
     """
     with Meter("assist"):
-        from ..analysis.assistant import Assistant
-        from ..formats.inputs import read_turn
-
         strategy = None if strategy_file is None else board.load(strategy_file)
         game = strategy.game if strategy else board.game()
         assistant = Assistant(game, rule, strategy, read_opening(game, opening), consistent, seed)
     session = _Session(assistant, rule, as_json)
     if turns:
-        session.suggest(tuple(read_turn(game, text) for text in turns))
+        session.suggest(tuple(read_turn(spec_of(game), text) for text in turns))
         return
     # With --json, standard output keeps to the objects.
     with suppress(EOFError), redirect_stdout(sys.stderr if as_json else sys.stdout):
@@ -65,7 +60,7 @@ def assist(
 
 class _Session:
     def __init__(self, assistant: Assistant, rule: str, as_json: bool) -> None:
-        self._assistant, self._game, self._rule = assistant, assistant.game, rule
+        self._assistant, self._game, self._spec, self._rule = assistant, assistant.game, assistant.spec, rule
         self._results = sys.stdout if as_json else None
         self._states: list[tuple[Row, ...]] = [()]  # each history so far, for undo
         self._guess: int | None = None  # the guess that bare feedback answers; None while nothing fits
@@ -108,7 +103,9 @@ class _Session:
                     say(sentence(error))
 
     def _help(self) -> None:
-        order, example = ("bulls then cows", "1A0B") if self._game._bulls else ("black then white", "1b0w")
+        order, example = (
+            ("bulls then cows", "1A0B") if self._spec.scoring.bulls else ("black then white", "1b0w")
+        )
         print(f"  1 0 or {example}   the feedback, {order}")
         print("  a code        you played that instead; its feedback may follow on the line")
         print(f"  fix 2 {example}    change row 2")
@@ -116,7 +113,6 @@ class _Session:
 
     def _show(self) -> bool:
         """Show where the game stands, and say whether it goes on."""
-        from ..history import describe, mends
 
         game, rows = self._game, self._states[-1]
         print()
@@ -124,23 +120,25 @@ class _Session:
             advice = self.suggest(rows)
         except ContradictionError:
             with Meter("thinking"):
-                self._guess, fixes = None, mends(game, rows)
+                self._guess, fixes = None, mends(self._spec, rows)
             say(
                 "No code fits. "
                 + ("One of the marked rows may be wrong:" if fixes else "Two or more rows are wrong:")
             )
             for index, row in enumerate(rows):
-                fits = ", ".join(short(game.feedbacks[id_], game._bulls) for id_ in fixes.get(index, ()))
-                say(f"{index + 1:3}  {describe(game, [row])}" + (f"  <- would fit: {fits}" if fits else ""))
+                fits = ", ".join(self._spec.scoring.short(id_) for id_ in fixes.get(index, ()))
+                say(
+                    f"{index + 1:3}  {describe(self._spec, [row])}"
+                    + (f"  <- would fit: {fits}" if fits else "")
+                )
             say("Type `fix ROW FEEDBACK` to change a row, or `u` to undo.")
             return True
         self._guess = game.encode(advice.guess) if advice else None
         return advice is not None
 
     def _obey(self, text: str) -> None:
-        from ..formats.inputs import accepts, read_code
 
-        word = "" if accepts(read_code, self._game, text) else text.lower()  # "undo" may be a guess
+        word = "" if accepts(read_code, self._spec, text) else text.lower()  # "undo" may be a guess
         if word in ("q", "quit", "exit"):
             raise EOFError
         if word in ("?", "h", "help") or not text:
@@ -154,7 +152,7 @@ class _Session:
         elif self._guess is None:
             raise MastermindError("no code fits yet: type `fix ROW FEEDBACK`, or `u` to undo")
         elif not (word or self._is_feedback(text)):
-            self._guess = read_code(self._game, text)
+            self._guess = read_code(self._spec, text)
         else:
             self._states.append((*self._states[-1], self._read_row(self._guess, text)))
 
@@ -166,22 +164,19 @@ class _Session:
         self._states.append(tuple(rows))
 
     def _is_feedback(self, text: str) -> bool:
-        from ..formats.inputs import accepts
 
-        return accepts(lambda game, text: parse_feedback(text, game.pegs), self._game, text)
+        return accepts(lambda spec, text: spec.scoring.read(text), self._spec, text)
 
     def _read_row(self, guess: int, text: str) -> Row:
         """Feedback to `guess`, or another guess with its feedback."""
-        from ..formats.inputs import read_code, read_turn
-        from ..history import Row
 
         try:
-            return Row(guess, parse_feedback(text, self._game.pegs))
+            return Row(guess, self._spec.scoring.read(text))
         except InvalidFeedbackError:
             if len(text) == self._game.pegs > 3 and (text.isdigit() or text.isalpha()):
-                read_code(self._game, text)  # meant as a guess, so say what is wrong with it
+                read_code(self._spec, text)  # meant as a guess, so say what is wrong with it
             with suppress(MastermindError):
-                return read_turn(self._game, text)
+                return read_turn(self._spec, text)
             if len(re.split(r"[\s:]", text)[0]) == self._game.pegs > 2 and re.search(r"[\s:]", text):
-                read_turn(self._game, text)
+                read_turn(self._spec, text)
             raise

@@ -8,6 +8,11 @@ import click
 from click.core import ParameterSource
 
 from ..errors import MastermindError
+from ..formats.files import check_target, writing
+from ..formats.inputs import read_secrets
+from ..formats.results import batch_text
+from ..game import spec_of
+from ..strategy import tree_of
 from . import options, outputs
 from .arguments import tree_arguments
 from .board import BoardOptions, board_options
@@ -32,10 +37,6 @@ def batch(
     FILE has a secret a line, or a CSV column named secret, code or word.
     """
     with Meter("batch") as meter:
-        from ..formats.files import check_target, writing
-        from ..formats.inputs import read_secrets
-        from ..formats.results import batch_text
-
         check_target(output)
         outputs.protect([output], [file, strategy_file, board.words, given["secrets"], given["checkpoint"]])
         source_of = click.get_current_context().get_parameter_source
@@ -46,13 +47,13 @@ def batch(
 
         strategy = None if strategy_file is None else board.load(strategy_file)
         game = strategy.game if strategy else board.game()
-        chunks = read_secrets(file, game, strategy)
+        chunks = read_secrets(file, spec_of(game), tree_of(strategy) if strategy else None)
         first = next(chunks)  # so that a bad file is refused before a long solve
         if strategy is None:
-            from ..solvers.solve import solve
+            from ..solving import solve
 
             with connect(given.pop("cluster")) as executor:
                 strategy = solve(game, progress=meter, executor=executor, **tree_arguments(game, **given))
     with writing(output) as stream, nullcontext() if stream.isatty() else Meter("writing"):
-        for text in batch_text(strategy, itertools.chain([first], chunks), as_json):
+        for text in batch_text(tree_of(strategy), itertools.chain([first], chunks), as_json):
             stream.write(text.encode())

@@ -6,16 +6,16 @@ import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from ..errors import MastermindError
+from ..formats.inputs import read_words
+from ..game import Game, make_game
+from ..games.definition import DIGITS, define_board
+from ..strategy import Strategy, load
 from .options import Command, several
-
-if TYPE_CHECKING:
-    from ..game import Game
-    from ..strategy import Strategy
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,6 @@ class BoardOptions:
     words: str | None = None
 
     def game(self) -> Game:
-        from ..definition import DIGITS, define_board
-        from ..formats.inputs import read_words
-        from ..game import Game, make_game
 
         if self.words is not None:
             if self.colours is not None or self.symbols is not None or self.no_leading_zero:
@@ -52,7 +49,6 @@ class BoardOptions:
 
     def load(self, path: str) -> Strategy:
         """A saved strategy, which must be for this board if any board option was given."""
-        from ..formats.strategies import load
 
         return load(path, None if self == BoardOptions() else self.game())
 

@@ -18,7 +18,7 @@ def connect(address: str | None) -> Iterator[Executor | None]:
     if address is None:
         yield None
         return
-    from ..solvers.cluster import check_cluster, in_background
+    from ..runtime.cluster import in_background
 
     try:
         from distributed import Client, KilledWorker
@@ -47,7 +47,6 @@ def connect(address: str | None) -> Iterator[Executor | None]:
         except TimeoutError:
             raise MastermindError(f"{name} has no workers: start some with `dask worker`") from None
         try:
-            check_cluster(client)
             yield client.get_executor(pure=False)
         except KilledWorker:
             raise MastermindError(f"workers of {name} keep dying; they may be short of memory") from None

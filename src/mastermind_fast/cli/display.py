@@ -8,13 +8,13 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..errors import plural
+from ..game import Game, spec_of
+from ..strategy import Strategy
 from .terminal import say
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ..game import Game
-    from ..strategy import Strategy
 
 _BAR = 48  # columns
 
@@ -71,13 +71,19 @@ def _console() -> Console:
 
 def title(game: Game) -> str:
     """A game in a few words."""
-    if game._definition.words:
+    if spec_of(game).definition.words:
         return f"{plural(len(game), 'word')} of {plural(game.pegs, 'letter')}"
-    zero = "" if game._definition.leading_zero else ", no leading zero"
-    if game._bulls:
+    zero = "" if spec_of(game).definition.leading_zero else ", no leading zero"
+    if spec_of(game).scoring.bulls:
         return f"Bulls and Cows, {game.pegs} of {plural(game.colours, 'digit')}{zero}"
     repeats = "" if game.repeats else ", no repeats"
     return f"{plural(game.pegs, 'peg')}, {plural(game.colours, 'colour')}{repeats}{zero}"
+
+
+def answer(game: Game, id_: int) -> str:
+    """A feedback in words. Bulls and Cows adds its usual short form."""
+    scoring = spec_of(game).scoring
+    return scoring.spoken(id_) + (f" ({scoring.short(id_)})" if scoring.bulls else "")
 
 
 def figures(strategy: Strategy) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from ..game import Game
-from ..numbering import Codes
+from ..games.numbering import Codes
 from .terminal import Prompter
 
 TURNS = 10

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 import click
 
-from ..progress import Progress
+from ..runtime.progress import Progress
 from .terminal import tell
 
 if TYPE_CHECKING:

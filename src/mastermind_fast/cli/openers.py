@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..game import Game
 from . import display, options, outputs
 from .board import BoardOptions, board_options
 from .meter import Meter
@@ -14,7 +15,6 @@ from .terminal import say
 
 if TYPE_CHECKING:
     from ..analysis.openers import Opener
-    from ..game import Game
 
 
 @click.command()

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from ..errors import MastermindError, quote
 from ..rules import OBJECTIVES
+from ..strategy import Strategy
 from . import display, options, outputs
 from .arguments import tree_arguments
 from .board import BoardOptions, board_options
 from .cluster import connect
 from .meter import Meter
 from .terminal import say, tell
-
-if TYPE_CHECKING:
-    from ..strategy import Strategy
 
 _MEASURES = {"average": "total", "worst": "worst case", "tail": "count of secrets that need the worst case"}
 
@@ -26,7 +24,7 @@ _MEASURES = {"average": "total", "worst": "worst case", "tail": "count of secret
 @board_options
 @click.option(
     "--objective",
-    type=click.Choice(OBJECTIVES),
+    type=click.Choice(list(OBJECTIVES)),
     default="average",
     metavar="NAME",
     help="average (the default): the least total. worst: the least worst case. "
@@ -57,7 +55,7 @@ def optimal(
     """
     interrupt = None
     with Meter(objective) as meter:
-        from ..solvers.optimal import SearchInterrupted, optimal
+        from ..solving import SearchInterrupted, optimal
 
         game = board.game()
         arguments = tree_arguments(game, memory=None if memory is None else _bytes(memory), **given)

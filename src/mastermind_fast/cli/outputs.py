@@ -5,23 +5,21 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from ..errors import MastermindError, quote
+from ..formats import tree_files
 from ..formats.files import is_standard_output
+from ..game import Game, spec_of
 from .meter import Meter
 
-if TYPE_CHECKING:
-    from ..game import Game
 
-
-def check_save(game: Game, path: str | None, format: str | None) -> None:
-    from ..formats import strategies
+def check_save(game: Game, path: str | None, format: str | None) -> str | None:
 
     if path is not None:
-        strategies.check_save(game, path, format)
-    elif format is not None:
+        return tree_files.check_save(spec_of(game), path, format)
+    if format is not None:
         raise MastermindError("--format goes with --save")
+    return None
 
 
 def protect(outputs: Sequence[str | None], inputs: Sequence[str | None]) -> None:

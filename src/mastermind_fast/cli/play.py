@@ -4,21 +4,18 @@ from __future__ import annotations
 
 import random
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import click
 
 from ..errors import MastermindError, plural
-from ..feedback import short, spoken
+from ..formats.inputs import read_code
+from ..game import Game, spec_of
+from ..games.history import Row, narrow
 from . import display
 from .board import BoardOptions, board_options
 from .meter import Meter
 from .review import show_review
 from .terminal import Prompter, say, sentence
-
-if TYPE_CHECKING:
-    from ..game import Game
-    from ..history import Row
 
 _NAMED_INKS = {  # of a terminal's 256 colours
     "red": 196,
@@ -48,7 +45,7 @@ def play(board: BoardOptions, seed: int | None, max_guesses: int) -> None:
         game, prompter = board.game(), Prompter()
     secret = int(random.Random(seed).random() * len(game))  # only `random` is stable across Pythons
     say(f"{display.title(game)}. You have {plural(max_guesses, 'guess')}.")
-    if not game._definition.words:
+    if not spec_of(game).definition.words:
         display.styled("Symbols: ", *_paint(game, list(range(game.colours)), " "))
     rows = _play(game, secret, max_guesses, prompter)
     with suppress(EOFError):
@@ -61,13 +58,10 @@ def play(board: BoardOptions, seed: int | None, max_guesses: int) -> None:
 
 
 def _play(game: Game, secret: int, turns: int, prompter: Prompter) -> list[Row]:
-    from ..formats.inputs import read_code
-    from ..game import MAX_LISTED
-    from ..history import Row, narrow
 
     rows: list[Row] = []
     with Meter("listing the codes"):
-        left = game.candidates() if len(game) <= MAX_LISTED else None
+        left = game.candidates() if spec_of(game).codebook.is_listable else None
     say(f"{'' if left is None else 'Type ? for a hint. '}An empty line gives up.")
     while len(rows) < turns:
         text = ""
@@ -76,7 +70,7 @@ def _play(game: Game, secret: int, turns: int, prompter: Prompter) -> list[Row]:
         if not text:
             break
         try:
-            guess = read_code(game, text)
+            guess = read_code(spec_of(game), text)
         except MastermindError as error:
             hint = (
                 "This board is too large for hints."
@@ -86,10 +80,9 @@ def _play(game: Game, secret: int, turns: int, prompter: Prompter) -> list[Row]:
             say(hint if text == "?" else sentence(error))
             continue
         rows.append(Row(guess, int(game.score_many(guess, secret))))
-        feedback = game.feedbacks[rows[-1].feedback]
-        answer = spoken(feedback, game._bulls) + (f" ({short(feedback, True)})" if game._bulls else "")
+        answer = display.answer(game, rows[-1].feedback)
         with Meter("counting"):
-            left = None if left is None else narrow(game, rows[-1:], left)
+            left = None if left is None else narrow(spec_of(game), rows[-1:], left)
         count = "" if left is None or guess == secret else f"   {plural(len(left), 'code')} left"
         display.styled("  ", *_paint(game, game.to_pegs(guess).tolist()), f"   {answer}{count}")
         if guess == secret:
@@ -102,7 +95,7 @@ def _play(game: Game, secret: int, turns: int, prompter: Prompter) -> list[Row]:
 def _paint(game: Game, pegs: list[int], gap: str | None = None) -> list[str | tuple[str, str]]:
     """Symbols as coloured pegs in a terminal, and as plain text elsewhere."""
     if not display.has_colour():
-        return [(gap or game._alphabet.joiner).join(game.symbols[peg] for peg in pegs)]
+        return [(gap or spec_of(game).codebook.alphabet.joiner).join(game.symbols[peg] for peg in pegs)]
     parts: list[str | tuple[str, str]] = []
     for peg in pegs:
         parts += [" ", (f" {game.symbols[peg]} ", f"color(16) on color({_ink(game, peg)})")]

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 import click
 
-from ..feedback import short
+from ..formats.inputs import read_log
+from ..game import Game, spec_of
+from ..games.history import Row, as_history
 from . import display, options
 from .board import BoardOptions, board_options
 from .meter import Meter
 from .terminal import say
-
-if TYPE_CHECKING:
-    from ..game import Game
-    from ..history import Row
 
 _HEADINGS = [
     "guess",
@@ -40,19 +37,16 @@ def review(file: str, board: BoardOptions, as_json: bool) -> None:
     and white.
     """
     with Meter("reading"):
-        from ..formats.inputs import read_log
-
         game = board.game()
-        rows = read_log(file, game)
+        rows = read_log(file, spec_of(game))
     show_review(game, rows, as_json)
 
 
 def show_review(game: Game, rows: Sequence[Row], as_json: bool = False) -> None:
     with Meter("review"):
         from ..analysis.review import review
-        from ..history import as_history
 
-        moves = review(game, as_history(game, rows))
+        moves = review(game, as_history(spec_of(game), rows))
     if as_json:
         for move in moves:
             display.emit(**asdict(move))
@@ -60,7 +54,7 @@ def show_review(game: Game, rows: Sequence[Row], as_json: bool = False) -> None:
     cells = (
         (
             move.guess,
-            short(move.feedback, game._bulls),
+            spec_of(game).scoring.short(row.feedback),
             move.before,
             move.after,
             "yes" if move.is_candidate else "no",
@@ -69,7 +63,7 @@ def show_review(game: Game, rows: Sequence[Row], as_json: bool = False) -> None:
             move.best_guess,
             f"{'' if move.exact else '~'}{move.guesses_lost:.3f}",
         )
-        for move in moves
+        for move, row in zip(moves, rows, strict=True)
     )
     display.table([*_HEADINGS, "best\nguess", "guesses\nlost"], cells, left=[0, 1, 4, 7])
     exact = all(move.exact for move in moves)

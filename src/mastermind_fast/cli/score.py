@@ -2,7 +2,8 @@
 
 import click
 
-from ..feedback import short, spoken
+from ..formats.inputs import read_code
+from ..game import spec_of
 from . import display, options
 from .board import BoardOptions, board_options
 from .meter import Meter
@@ -16,12 +17,10 @@ from .meter import Meter
 def score(guess: str, secret: str, board: BoardOptions, as_json: bool) -> None:
     """Give the feedback to GUESS when the code is SECRET."""
     with Meter("score"):
-        from ..formats.inputs import read_code
-
         game = board.game()
-    guess, secret = game.decode([read_code(game, guess), read_code(game, secret)])
+    guess, secret = game.decode([read_code(spec_of(game), guess), read_code(spec_of(game), secret)])
     feedback = game.score(guess, secret)
     if as_json:
         display.emit(guess=guess, secret=secret, **feedback._asdict())
     else:
-        print(spoken(feedback, game._bulls) + (f" ({short(feedback, True)})" if game._bulls else ""))
+        print(display.answer(game, game.feedbacks.index(feedback)))

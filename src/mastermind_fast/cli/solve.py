@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from ..analysis.assistant import Assistant
 from ..errors import MastermindError
-from ..feedback import spoken
+from ..formats.inputs import read_code
+from ..game import Game, spec_of
+from ..strategy import Strategy, Turn
 from . import display, options, outputs
 from .arguments import tree_arguments
 from .board import BoardOptions, board_options
 from .cluster import connect
 from .meter import Meter
 from .terminal import say
-
-if TYPE_CHECKING:
-    from ..game import Game
-    from ..strategy import Strategy, Turn
 
 
 @click.command()
@@ -44,13 +43,11 @@ def solve(
     """Play every secret by a rule, and summarise."""
     with Meter("solve") as meter:
         from ..analysis import plots
-        from ..analysis.assistant import Assistant
-        from ..formats.inputs import read_code
-        from ..solvers.solve import solve
+        from ..solving import solve
 
         game, rules = board.game(), tuple(dict.fromkeys(rules))
         arguments = tree_arguments(game, **given)
-        secret = None if secret is None else game.decode(read_code(game, secret))
+        secret = None if secret is None else game.decode(read_code(spec_of(game), secret))
         if len(rules) > 1 and (save or given["checkpoint"]):
             raise MastermindError("--save and --checkpoint take one --rule")
         outputs.check_save(game, save, format)
@@ -110,5 +107,9 @@ def _show_game(game: Game, rule: str, turns: list[Turn], as_json: bool) -> None:
         for turn in turns:
             display.emit(rule=rule, **turn._asdict())
         return
-    rows = ((n, turn.guess, spoken(turn.feedback, game._bulls), turn.left) for n, turn in enumerate(turns, 1))
+    scoring = spec_of(game).scoring
+    rows = (
+        (n, turn.guess, scoring.spoken(scoring.read(turn.feedback)), turn.left)
+        for n, turn in enumerate(turns, 1)
+    )
     display.table(["turn", rule, "feedback", "codes left"], rows, left=[1, 2])

@@ -2,6 +2,7 @@
 
 import click
 
+from ..formats.tree_files import READABLE
 from . import display, options, outputs
 from .board import BoardOptions, board_options
 from .meter import Meter
@@ -17,10 +18,10 @@ def verify(file: str, board: BoardOptions, save: str | None, format: str | None,
 
     FILE is our JSON or Knuth's notation. Every secret is played, and a fault is reported with the path to it.
     """
-    outputs.protect([save], [file, board.words])
     with Meter("verify"):
         strategy = board.load(file)
-    outputs.check_save(strategy.game, save, format)
+    keeps_the_tree = outputs.check_save(strategy.game, save, format) in READABLE
+    outputs.protect([save], [board.words, None if keeps_the_tree else file])
 
     def show() -> None:
         if as_json:

@@ -4,32 +4,32 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..definition import define_board
 from ..errors import StrategyFileError, quote
-from ..game import Game, make_game
-from ..history import Row, as_history, narrow, parse_history
-from ..numbering import Codes
-from ..strategy import Strategy
+from ..games.definition import define_board, define_words
+from ..games.game_tree import GameTree
+from ..games.history import Row, as_history, narrow, parse_history
+from ..games.numbering import Codes
+from ..games.spec import GameSpec, make_spec
 
 FORMAT = "mastermind-fast-strategy"
 VERSION = 1
 
 
 class Header(NamedTuple):
-    game: Game
+    spec: GameSpec
     history: tuple[Row, ...] = ()
     secrets: Codes | None = None
 
 
-def write_header(strategy: Strategy) -> dict[str, Any]:
-    game, rows = strategy.game, strategy._rows
-    whole = len(narrow(game, rows)) == len(strategy._secrets)
+def write_header(played: GameTree) -> dict[str, Any]:
+    spec, rows = played.spec, played.history
+    whole = len(narrow(spec, rows)) == len(played.secrets)
     return {
         "format": FORMAT,
         "version": VERSION,
-        "game": {**game._definition._asdict(), "bulls_and_cows": game._bulls},
-        "history": as_history(game, rows),
-        "secrets": None if whole else game.decode(strategy._secrets),
+        "game": {**spec.definition._asdict(), "bulls_and_cows": spec.scoring.bulls},
+        "history": as_history(spec, rows),
+        "secrets": None if whole else spec.codebook.texts(played.secrets),
     }
 
 
@@ -39,23 +39,23 @@ def read_header(data: object) -> Header:
     if (version := field(data, "version", int)) != VERSION:
         advice = "upgrade mastermind-fast to read it" if version > VERSION else "no release wrote that"
         raise StrategyFileError(f"it has format version {quote(version)}: {advice}")
-    game = _read_game(field(data, "game", dict))
-    history = parse_history(game, field(data, "history", list))
+    spec = _read_game(field(data, "game", dict))
+    history = parse_history(spec, field(data, "history", list))
     secrets = field(data, "secrets", list, optional=True)
-    return Header(game, history, None if secrets is None else np.unique(game._encode(secrets)))
+    return Header(spec, history, None if secrets is None else np.unique(spec.codebook.numbers(secrets)))
 
 
-def _read_game(data: dict[str, Any]) -> Game:
+def _read_game(data: dict[str, Any]) -> GameSpec:
     pegs, symbols = field(data, "pegs", int), field(data, "symbols", list)
     if (words := field(data, "words", list, optional=True)) is None:
         definition = define_board(
             pegs, None, field(data, "repeats", bool), symbols, field(data, "leading_zero", bool)
         )
-        return make_game(definition, field(data, "bulls_and_cows", bool))
-    game = Game.from_words(words)
-    if (game.pegs, list(game.symbols)) != (pegs, symbols):
+        return make_spec(definition, field(data, "bulls_and_cows", bool))
+    spec = make_spec(define_words(words), bulls=True)
+    if (spec.pegs, list(spec.definition.symbols)) != (pegs, symbols):
         raise StrategyFileError('its "pegs" and "symbols" are not those of its "words"')
-    return game
+    return spec
 
 
 def field(data: dict[str, Any], name: str, kind: type, optional: bool = False) -> Any:

@@ -5,13 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from ..definition import spell
 from ..errors import InvalidCodeError, InvalidFeedbackError, MastermindError, OffStrategyError, plural, quote
-from ..feedback import parse_feedback
-from ..game import Game
-from ..history import Row
-from ..numbering import Codes
-from ..strategy import Strategy
+from ..games.definition import spell
+from ..games.game_tree import GameTree
+from ..games.history import Row
+from ..games.numbering import Codes
+from ..games.spec import GameSpec
 from .files import Source, name_of
 from .records import Record, blaming, cells_of, is_error, records
 
@@ -27,7 +26,7 @@ _GAP = re.compile(r"(?:\s|->|[:=,;\N{RIGHTWARDS ARROW}\N{FULLWIDTH COLON}])+|(?=
 _DECIMAL = re.compile(r"(?<=\d)\.0+\b")
 
 
-def read_code(game: Game, text: str) -> int:
+def read_code(spec: GameSpec, text: str) -> int:
     """A code in any spelling, or as a spreadsheet saved it."""
     if not (text := text.strip()):
         raise InvalidCodeError("the code is missing")
@@ -36,115 +35,118 @@ def read_code(game: Game, text: str) -> int:
     wrapped = _SPREADSHEET.fullmatch(text)
     if not (wrapped and wrapped[2]):  # "123,0" is a number, and must not pass for 1230
         try:
-            return game._code(text)
+            return spec.codebook.number(text)
         except InvalidCodeError as error:
             if not wrapped:
-                raise _with_cause(error, game, text) from None
+                raise _with_cause(error, spec, text) from None
     inner = next(filter(None, wrapped.groups()))
     try:
-        return game._code(inner)
+        return spec.codebook.number(inner)
     except InvalidCodeError as error:
-        raise _with_cause(error, game, inner) from None
+        raise _with_cause(error, spec, inner) from None
 
 
-def _with_cause(error: InvalidCodeError, game: Game, text: str) -> InvalidCodeError:
+def _with_cause(error: InvalidCodeError, spec: GameSpec, text: str) -> InvalidCodeError:
     if _POWER.fullmatch(text):
         return InvalidCodeError(f"a spreadsheet has rounded {quote(text)}: format the column as text")
-    if text.isdigit() and len(text) < game.pegs and "0" in game.symbols:
+    if text.isdigit() and len(text) < spec.pegs and "0" in spec.definition.symbols:
         return InvalidCodeError(
             f"{error}; if a spreadsheet dropped a leading zero, format the column as text"
         )
     return error
 
 
-def read_turn(game: Game, text: str) -> Row:
+def read_turn(spec: GameSpec, text: str) -> Row:
     """A guess and then its feedback: "1122:1A1B", "1122 1 1", "red red blue blue 1 black, 1 white"."""
     text, complaint = text.strip(), None
-    gaps = list(itertools.islice(_GAP.finditer(text), 2 * game.pegs + 2))
+    gaps = list(itertools.islice(_GAP.finditer(text), 2 * spec.pegs + 2))
     for gap in gaps:
         try:
-            guess = read_code(game, text[: gap.start()])
-            return Row(guess, parse_feedback(_DECIMAL.sub("", text[gap.end() :]), game.pegs))
+            guess = read_code(spec, text[: gap.start()])
+            return Row(guess, spec.scoring.read(_DECIMAL.sub("", text[gap.end() :])))
         except InvalidFeedbackError as error:
             complaint = complaint or error
         except InvalidCodeError:
             continue
     if complaint:
         raise complaint
-    if gaps and not accepts(read_code, game, text):
-        read_code(game, text.rpartition(":")[0] or text[: gaps[0].start()])
+    if gaps and not accepts(read_code, spec, text):
+        read_code(spec, text.rpartition(":")[0] or text[: gaps[0].start()])
     raise InvalidFeedbackError(
-        f"expected a guess and its feedback, like {game.decode(0)}:1A0B, not {quote(text)}"
+        f"expected a guess and its feedback, like {spec.codebook.text(0)}:1A0B, not {quote(text)}"
     )
 
 
-def accepts(read: Callable[[Game, str], object], game: Game, text: str) -> bool:
+def accepts(read: Callable[[GameSpec, str], object], spec: GameSpec, text: str) -> bool:
     with suppress(MastermindError):
-        read(game, text)
+        read(spec, text)
         return True
     return False
 
 
-def read_secrets(source: Source, game: Game, strategy: Strategy | None = None) -> Iterator[Codes]:
-    """A file of secrets, some thousands at a time. With a `strategy`, they must be among its own."""
+def read_secrets(source: Source, spec: GameSpec, played: GameTree | None = None) -> Iterator[Codes]:
+    """A file of secrets, some thousands at a time. With a `played` tree, they must be among its own."""
     found = records(
-        source, _CODE_COLUMNS, lambda text: accepts(_read_secret, game, text), "".join(game.symbols)
+        source,
+        _CODE_COLUMNS,
+        lambda text: accepts(_read_secret, spec, text),
+        "".join(spec.definition.symbols),
     )
     if not (chunk := list(itertools.islice(found, CHUNK))):
         raise MastermindError(f"{name_of(source)} has no secrets")
     while chunk:
         texts = [cells[0] if cells else text for _, text, cells in chunk]
-        codes = game._encode_clean(texts)
+        codes = spec.codebook.clean_numbers(texts)
         known: dict[str, int] = {}
         for index in (codes < 0).nonzero()[0].tolist():
             if texts[index] not in known:
                 with blaming(source, *chunk[index][:2]):
-                    known[texts[index]] = (read_code if chunk[index][2] else _read_secret)(game, texts[index])
+                    known[texts[index]] = (read_code if chunk[index][2] else _read_secret)(spec, texts[index])
             codes[index] = known[texts[index]]
-        for index in (strategy._counts[codes] == 0).nonzero()[0][:1] if strategy else ():
+        for index in (played.counts[codes] == 0).nonzero()[0][:1] if played else ():
             with blaming(source, *chunk[index][:2]):
                 raise OffStrategyError("this is not among the secrets of the strategy")
         yield codes
         chunk = list(itertools.islice(found, CHUNK))
 
 
-def _read_secret(game: Game, line: str) -> int:
+def _read_secret(spec: GameSpec, line: str) -> int:
     try:
-        return read_code(game, line)
+        return read_code(spec, line)
     except InvalidCodeError:
         if _SPREADSHEET.fullmatch(line.strip()):
             raise
-        return read_code(game, " ".join(cells_of(line)))
+        return read_code(spec, " ".join(cells_of(line)))
 
 
-def read_log(source: Source, game: Game) -> list[Row]:
+def read_log(source: Source, spec: GameSpec) -> list[Row]:
     """The turns of one game."""
     rows: list[Row] = []
     for number, text, cells in records(
-        source, _LOG_COLUMNS, lambda text: accepts(_read_logged, game, text), "".join(game.symbols)
+        source, _LOG_COLUMNS, lambda text: accepts(_read_logged, spec, text), "".join(spec.definition.symbols)
     ):
         with blaming(source, number, text):
             if len(rows) == MAX_TURNS:
                 raise MastermindError(f"a game has {MAX_TURNS:,} turns at most")
-            rows.append(_read_logged(game, text) if cells is None else _read_cells(game, cells))
+            rows.append(_read_logged(spec, text) if cells is None else _read_cells(spec, cells))
     if not rows:
         raise MastermindError(f"{name_of(source)} has no turns: write a guess and its feedback on each line")
     return rows
 
 
-def _read_logged(game: Game, line: str) -> Row:
-    if "guess" in map(str.lower, cells_of(line)) and not accepts(read_code, game, "guess"):
+def _read_logged(spec: GameSpec, line: str) -> Row:
+    if "guess" in map(str.lower, cells_of(line)) and not accepts(read_code, spec, "guess"):
         raise MastermindError("a header needs guess, with black and white, bulls and cows, or feedback")
-    return read_turn(game, line if accepts(read_turn, game, line) else " ".join(cells_of(line)))
+    return read_turn(spec, line if accepts(read_turn, spec, line) else " ".join(cells_of(line)))
 
 
-def _read_cells(game: Game, cells: list[str]) -> Row:
+def _read_cells(spec: GameSpec, cells: list[str]) -> Row:
     guess, *counts = cells
     if len(counts) == 2:
         counts = [re.sub(r"[.,]0+$", "", count) for count in counts]
         if not all(map(str.isdecimal, counts)):
             raise InvalidFeedbackError(f"expected two whole numbers of pegs, not {quote(cells[1:])}")
-    return Row(read_code(game, guess), parse_feedback(" ".join(counts), game.pegs))
+    return Row(read_code(spec, guess), spec.scoring.read(" ".join(counts)))
 
 
 def read_words(source: Source, length: int | None = None, repeats: bool = True) -> list[str]:

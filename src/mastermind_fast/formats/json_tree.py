@@ -4,28 +4,31 @@ import json
 from collections.abc import Iterator
 
 from ..errors import StrategyFileError, quote
-from ..game import Game
-from ..scoring import pieces
-from ..strategy import Strategy
+from ..games.game_tree import GameTree
+from ..games.numbering import pieces
+from ..games.spec import GameSpec
 from ..tree import DEPTH, FEEDBACK, GUESS
 from .header import Header, field, read_header, write_header
 from .replay import MAX_DEPTH, TOO_DEEP, Sketch
 
 
-def write(strategy: Strategy) -> Iterator[str]:
+def write(played: GameTree) -> Iterator[str]:
     """A node a line, indented by its depth."""
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    game, tree = strategy.game, strategy._tree
+    spec, tree = played.spec, played.tree
     yield "{\n" + "".join(
-        f"{encode(name)}: {encode(value)},\n" for name, value in write_header(strategy).items()
+        f"{encode(name)}: {encode(value)},\n" for name, value in write_header(played).items()
     )
-    keys = _keys(game)
+    keys = _keys(spec)
     previous = -1
     for some in pieces(len(tree), 8):
         lines = []
         rows = tree[some]
         for guess, id_, depth in zip(
-            game.decode(rows[:, GUESS]), rows[:, FEEDBACK].tolist(), rows[:, DEPTH].tolist(), strict=True
+            spec.codebook.texts(rows[:, GUESS]),
+            rows[:, FEEDBACK].tolist(),
+            rows[:, DEPTH].tolist(),
+            strict=True,
         ):
             joint = ', "next": {\n' if depth > previous else "}" * (2 * (previous - depth) + 1) + ",\n"
             lines.append(f'{joint}{" " * depth}"{keys[id_]}": ' if depth else '"tree": ')
@@ -38,7 +41,7 @@ def write(strategy: Strategy) -> Iterator[str]:
 def read(text: str) -> tuple[Header, Sketch]:
     data = parse_json(text)
     header = read_header(data)
-    ids = {key: id_ for id_, key in enumerate(_keys(header.game)[:-1])}
+    ids = {key: id_ for id_, key in enumerate(_keys(header.spec)[:-1])}
     sketch = Sketch()
     pending = [(field(data, "tree", dict), -1, 0, 1)]
     while pending:
@@ -66,5 +69,5 @@ def parse_json(text: str) -> dict[str, object]:
         raise StrategyFileError(f"its JSON is cut off or malformed ({error})") from None
 
 
-def _keys(game: Game) -> list[str]:
-    return [f"{black},{white}" for black, white in game.feedbacks]
+def _keys(spec: GameSpec) -> list[str]:
+    return [f"{black},{white}" for black, white in spec.scoring.feedbacks]

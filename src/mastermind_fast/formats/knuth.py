@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NoReturn
 
-from ..definition import DEFAULT_SYMBOLS, DIGITS, define_board
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError, quote
-from ..game import Game, make_game
-from ..strategy import Strategy
+from ..games.definition import DEFAULT_SYMBOLS, DIGITS, define_board
+from ..games.game_tree import GameTree
+from ..games.spec import GameSpec, make_spec
 from ..tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, parents
 from .header import Header, read_header, write_header
 from .json_tree import parse_json
@@ -28,23 +28,23 @@ _OPENING = re.compile(r"\s*\(([^():;,=]+)([:)])")
 _MARK = re.compile(r"\s*([,;)])")
 
 
-def _slots(game: Game) -> list[list[int]]:
+def _slots(spec: GameSpec) -> list[list[int]]:
     """The feedback ids in the notation's order: by black, and then from the most white to the least."""
-    by_black = itertools.groupby(enumerate(game.feedbacks), lambda pair: pair[1].black)
+    by_black = itertools.groupby(enumerate(spec.scoring.feedbacks), lambda pair: pair[1].black)
     return [[id_ for id_, _ in pairs][::-1] for _, pairs in by_black]
 
 
-def check_writable(game: Game) -> None:
-    if clashes := set(_RESERVED) & set("".join(game.symbols)):
+def check_writable(spec: GameSpec) -> None:
+    if clashes := set(_RESERVED) & set("".join(spec.definition.symbols)):
         raise StrategyFileError(
             f"Knuth's notation cannot hold the symbol {quote(min(clashes))}: save as JSON"
         )
 
 
-def write(strategy: Strategy) -> Iterator[str]:
-    game, tree = strategy.game, strategy._tree
-    check_writable(game)
-    texts, slots = game.decode(tree[:, GUESS]), _slots(game)
+def write(played: GameTree) -> Iterator[str]:
+    spec, tree = played.spec, played.tree
+    check_writable(spec)
+    texts, slots = spec.codebook.texts(tree[:, GUESS]), _slots(spec)
     codes, sizes, wins = (tree[:, column].tolist() for column in (GUESS, SIZE, WINS))
     children: dict[int, dict[int, int]] = {}
     for node, (parent, id_) in enumerate(
@@ -76,22 +76,22 @@ def write(strategy: Strategy) -> Iterator[str]:
 
     for head, node in [(sizes[0], 0), *((f"{name} = ", node) for node, name in lettered.items())]:
         yield re.sub(r"(.{66}.*?[,;]) ", "\\1\n    ", f"{head}{body(node)}") + "\n\n"
-    yield f"# {json.dumps(write_header(strategy), ensure_ascii=False)}\n"
+    yield f"# {json.dumps(write_header(played), ensure_ascii=False)}\n"
 
 
 def read(text: str, header: Header) -> Sketch:
-    return _Parser(_COMMENT.sub("", text), header.game).parse()
+    return _Parser(_COMMENT.sub("", text), header.spec).parse()
 
 
-def headers(text: str, game: Game | None) -> Iterator[Header]:
+def headers(text: str, spec: GameSpec | None) -> Iterator[Header]:
     """What the file states, or else the `game`, or else each board that it may be for."""
     if stated := _HEADER.search(text):
         yield read_header(parse_json(stated[1]))
     else:
-        yield from map(Header, [game] if game else _fitting_games(_COMMENT.sub("", text)))
+        yield from map(Header, [spec] if spec else _fitting_games(_COMMENT.sub("", text)))
 
 
-def _fitting_games(text: str) -> Iterator[Game]:
+def _fitting_games(text: str) -> Iterator[GameSpec]:
     """The usual boards that have as many codes as the file counts, and all the symbols that it guesses."""
     count = _COUNT.match(text)
     guesses = [match[1].strip().rstrip("x*").strip() for match in _OPENING.finditer(text)]
@@ -100,17 +100,17 @@ def _fitting_games(text: str) -> Iterator[Game]:
             "it is neither our JSON nor Knuth's notation, which starts like 1296(1122: ..."
         )
     used = set("".join(guesses).upper())
-    found: list[Game] = []
+    found: list[GameSpec] = []
     for alphabet, repeats, leading_zero in itertools.product(
         (DEFAULT_SYMBOLS, DIGITS, string.ascii_uppercase), (True, False), (True, False)
     ):
         for symbols in itertools.accumulate(alphabet):
             with suppress(MastermindError):
                 definition = define_board(len(guesses[0]), None, repeats, symbols, leading_zero)
-                game = make_game(definition, not repeats and symbols in (DIGITS, DIGITS[1:]))
-                if len(game) == int(count[1]) and used <= set(symbols) and game not in found:
-                    found.append(game)
-                    yield game
+                spec = make_spec(definition, not repeats and symbols in (DIGITS, DIGITS[1:]))
+                if len(spec) == int(count[1]) and used <= set(symbols) and spec not in found:
+                    found.append(spec)
+                    yield spec
     if found:
         return
     if text.count("(") != text.count(")"):
@@ -119,8 +119,8 @@ def _fitting_games(text: str) -> Iterator[Game]:
 
 
 class _Parser:
-    def __init__(self, text: str, game: Game) -> None:
-        self._text, self._game, self._slots = text, game, _slots(game)
+    def __init__(self, text: str, spec: GameSpec) -> None:
+        self._text, self._spec, self._slots = text, spec, _slots(spec)
         self._at = 0
         self._sketch = Sketch()
         self._ends: dict[int, int] = {}  # where each piece of the text that was read starts and ends
@@ -168,7 +168,7 @@ class _Parser:
             return
         node, start, total = self._sketch.add(parent, id_, guess, size), self._at, 0
         for black, ids in enumerate(self._slots[:-1]):
-            if black == self._game.pegs - 1 and re.match(r"\s*0\s*,", self._text[self._at : self._at + 80]):
+            if black == self._spec.pegs - 1 and re.match(r"\s*0\s*,", self._text[self._at : self._at + 80]):
                 self._at = self._text.index(",", self._at) + 1  # Knuth's slot for the impossible feedback
             for slot in ids:
                 total += self._part(node, slot, depth + 1)
@@ -181,7 +181,7 @@ class _Parser:
 
     def _spells_code(self, text: str) -> bool:
         with suppress(MastermindError):
-            return bool(self._game._alphabet.read(text, self._game.pegs))
+            return bool(self._spec.codebook.alphabet.read(text, self._spec.pegs))
         return False
 
     def _expect(self, pattern: re.Pattern[str], what: str) -> re.Match[str]:

@@ -2,19 +2,19 @@
 
 from html import escape
 
-from ..strategy import Strategy
+from ..games.game_tree import GameTree
 
 
-def summary(strategy: Strategy) -> str:
-    counts = strategy.distribution
+def summary(played: GameTree) -> str:
+    counts = played.distribution
     rows = "".join(
         f'<tr><td>{guesses}</td><td>{count:,}</td><td><div style="background:#4878a8;height:0.8em;'
         f'width:{200 * count / max(counts):.0f}px"></div></td></tr>'
         for guesses, count in enumerate(counts, 1)
     )
     return (
-        f"<p><b>Strategy</b> for <code>{escape(repr(strategy.game))}</code>: "
-        f"opener <code>{escape(strategy.opener)}</code>, total {strategy.total:,}, "
-        f"average {strategy.average:.4f}, worst {strategy.worst}{', proven' if strategy.proven else ''}</p>"
+        f"<p><b>Strategy</b> for <code>{escape(repr(played.spec))}</code>: "
+        f"opener <code>{escape(played.opener)}</code>, total {played.total:,}, "
+        f"average {played.average:.4f}, worst {played.worst}{', proven' if played.proven else ''}</p>"
         f"<table><tr><th>guesses</th><th>secrets</th><th></th></tr>{rows}</table>"
     )

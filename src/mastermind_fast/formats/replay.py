@@ -7,11 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import FaultyTreeError, InvalidCodeError, StrategyFileError, plural
-from ..feedback import short
-from ..history import Row, describe, require_candidates
-from ..numbering import Codes
-from ..scoring import pieces
-from ..strategy import Strategy
+from ..games.game_tree import GameTree
+from ..games.history import Row, describe, require_candidates
+from ..games.numbering import Codes, pieces
 from ..tree import COLUMNS, DEPTH, FEEDBACK, GUESS, SIZE, WINS, Tree
 from .header import Header
 
@@ -38,16 +36,16 @@ class Sketch:
         return len(self.parents) - 1
 
 
-def replay(header: Header, sketch: Sketch) -> Strategy:
-    return Strategy(header.game, _Replay(header, sketch).run(), header.history)
+def replay(header: Header, sketch: Sketch) -> GameTree:
+    return GameTree(header.spec, _Replay(header, sketch).run(), header.history)
 
 
 class _Replay:
     """Moves all the secrets down together, a level at a time."""
 
     def __init__(self, header: Header, sketch: Sketch) -> None:
-        self._header, self._game, self._sketch = header, header.game, sketch
-        self._ids = len(self._game.feedbacks)
+        self._header, self._spec, self._sketch = header, header.spec, sketch
+        self._ids = len(self._spec.scoring.feedbacks)
         # Each array by written node has one more entry, at -1, for the nodes that are left unsaid.
         self._guesses = np.append(self._encode(), -1)
         self._sizes, self._unsaid = np.array([*sketch.sizes, -1]), np.array([*sketch.unsaid, 1])
@@ -57,7 +55,7 @@ class _Replay:
         self._parents: list[NDArray[np.int64]] = []  # by level: each node's place in the level above
 
     def run(self) -> Tree:
-        secrets = require_candidates(self._game, self._header.history, self._header.secrets)
+        secrets = require_candidates(self._spec, self._header.history, self._header.secrets)
         at = np.zeros(len(secrets), np.int64)  # each secret's place in the level
         written, parents, feedbacks = np.zeros((3, 1), np.int64)
         lowest, sizes = secrets[:1], np.array([len(secrets)])
@@ -77,7 +75,7 @@ class _Replay:
             secrets, at, guesses = secrets[~won], at[~won], guesses[~won]
             keys = at * self._ids
             for some in pieces(len(keys)):
-                keys[some] += self._game.score_many(guesses[some], secrets[some])
+                keys[some] += self._spec.score_pairs(guesses[some], secrets[some])
             keys, first, at, sizes = np.unique(
                 keys, return_index=True, return_inverse=True, return_counts=True
             )
@@ -92,10 +90,10 @@ class _Replay:
 
     def _encode(self) -> Codes:
         texts = self._sketch.guesses
-        codes = self._game._encode_clean([text or "" for text in texts])
+        codes = self._spec.codebook.clean_numbers([text or "" for text in texts])
         for node in np.flatnonzero(codes < 0).tolist():
             try:
-                codes[node] = -1 if texts[node] is None else self._game._code(texts[node])
+                codes[node] = -1 if texts[node] is None else self._spec.codebook.number(texts[node])
             except InvalidCodeError as error:
                 self._guesses = codes
                 raise StrategyFileError(f"{self._written_path(node)}, {error}") from None
@@ -131,9 +129,9 @@ class _Replay:
             self._fault(self._written_path(node), "the tree goes on, but no secret gets there")
 
     def _report_lost(self, place: int, feedback: int, secrets: Codes, allowed: int) -> NoReturn:
-        guess = self._game.decode(self._levels[-1][place, GUESS])
-        answer = short(self._game.feedbacks[feedback], self._game._bulls)
-        codes = ", ".join(self._game.decode(secrets[:4])) + (
+        guess = self._spec.codebook.text(self._levels[-1][place, GUESS])
+        answer = self._spec.scoring.short(feedback)
+        codes = ", ".join(self._spec.codebook.texts(secrets[:4])) + (
             f" and {len(secrets) - 4:,} more" * (len(secrets) > 4)
         )
         fault = "does not separate its codes as the file says" if allowed else "has no branch for a feedback"
@@ -158,4 +156,4 @@ class _Replay:
         return self._after(rows[::-1])
 
     def _after(self, rows: list[Row]) -> str:
-        return f"after {describe(self._game, rows)}" if rows else "at the first guess"
+        return f"after {describe(self._spec, rows)}" if rows else "at the first guess"

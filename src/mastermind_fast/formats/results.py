@@ -7,23 +7,23 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..numbering import Codes
-from ..strategy import Strategy
+from ..games.game_tree import GameTree
+from ..games.numbering import Codes
 
 _FORMULA = ("=", "+", "-", "@")
 
 
-def batch_text(strategy: Strategy, chunks: Iterable[Codes], as_json: bool) -> Iterator[str]:
+def batch_text(played: GameTree, chunks: Iterable[Codes], as_json: bool) -> Iterator[str]:
     """The output for each chunk of secrets."""
-    columns = ["secret", "guess_count", *(f"guess_{turn + 1}" for turn in range(strategy.worst))]
+    columns = ["secret", "guess_count", *(f"guess_{turn + 1}" for turn in range(played.worst))]
     header = "" if as_json else ",".join(columns) + "\n"
     for secrets in chunks:
         distinct, which = np.unique(secrets, return_inverse=True)
-        guesses = strategy.play_many(distinct)[0]
-        texts = strategy.game.decode(guesses[guesses >= 0])
+        guesses = played.play_many(distinct)[0]
+        texts = played.spec.codebook.texts(guesses[guesses >= 0])
         ends = (guesses >= 0).sum(axis=1).cumsum().tolist()
         games = [texts[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-        lines = _json_lines(games) if as_json else _csv_lines(games, strategy)
+        lines = _json_lines(games) if as_json else _csv_lines(games, played)
         yield header + "".join([lines[index] for index in which.tolist()])
         header = ""
 
@@ -33,10 +33,12 @@ def _json_lines(games: list[list[str]]) -> list[str]:
     return [encode({"secret": game[-1], "guess_count": len(game), "guesses": game}) + "\n" for game in games]
 
 
-def _csv_lines(games: list[list[str]], strategy: Strategy) -> list[str]:
-    if any(symbol.startswith(_FORMULA) for symbol in strategy.game.symbols):  # a spreadsheet would run it
+def _csv_lines(games: list[list[str]], played: GameTree) -> list[str]:
+    if any(
+        symbol.startswith(_FORMULA) for symbol in played.spec.definition.symbols
+    ):  # a spreadsheet would run it
         games = [[f"'{text}" if text.startswith(_FORMULA) else text for text in game] for game in games]
-    lines, blanks = io.StringIO(), [""] * strategy.worst
+    lines, blanks = io.StringIO(), [""] * played.worst
     csv.writer(lines, lineterminator="\n").writerows(
         [game[-1], len(game), *game, *blanks[len(game) :]] for game in games
     )

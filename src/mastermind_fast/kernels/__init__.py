@@ -1,1 +1,1 @@
-"""The numba kernels. They take ints and contiguous arrays, check nothing and allocate nothing."""
+"""What both engines' compiled code shares. docs/internals.md says how to write a kernel."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .board import Codes
+from .arrays import CodeList
 from .jit import inline
 
 Key = tuple[np.uint64, np.uint64]
@@ -18,7 +18,7 @@ def mix(x: np.uint64) -> np.uint64:
 
 
 @inline
-def set_key(members: Codes, salt: int) -> Key:
+def set_key(members: CodeList, salt: int) -> Key:
     """128 bits that depend on the set and the salt, and not on the order."""
     low, high = mix(np.uint64(salt << 2 | 1) << np.uint64(32)), mix(np.uint64(salt << 2 | 2) << np.uint64(32))
     for code in members:

@@ -5,6 +5,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
+from numba.extending import overload, register_jitable
 
 from ..errors import MastermindError
 from .machine_code import MachineCode
@@ -14,6 +15,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Without its runtime, numba counts no references: slices are free, and threads share no counters.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
+
+_BODIES: dict[tuple[Callable[..., Any], type | None], Callable[..., Any]] = {}
 
 if numba.config.DISABLE_JIT:
     raise MastermindError("NUMBA_DISABLE_JIT is set, but the vector kernels only run compiled: unset it")
@@ -40,6 +43,28 @@ def inline(function: F) -> F:
 def pasted(function: F) -> F:
     """A large kernel with one caller. On its own, it would be optimised once more with all that it calls."""
     return cast(F, numba.njit(function, inline="always", **_OPTIONS))
+
+
+def portable(function: F) -> F:
+    """A small function that Python and kernels both call."""
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def per_scoring(default: F) -> F:
+    """A small kernel whose body is chosen, as it is compiled, by the class of its first argument."""
+
+    def choose(tables: Any, *_: Any) -> Any:
+        kinds = (*tables.instance_class.__mro__, None)
+        return next(_BODIES[default, kind] for kind in kinds if (default, kind) in _BODIES)
+
+    _BODIES[default, None] = default
+    overload(default, {"forceinline": True, **_OPTIONS}, strict=False)(choose)
+    return default
+
+
+def body_of(default: F, tables: type) -> Callable[[F], F]:
+    """Make a function the body of a `per_scoring` kernel, for this class of tables and its subclasses."""
+    return lambda body: cast(F, _BODIES.setdefault((default, tables), body))
 
 
 def _compile_once(dispatcher: Any) -> Any:

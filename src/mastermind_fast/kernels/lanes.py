@@ -1,7 +1,7 @@
 """A vector type for numba: one number for each of 64 guesses.
 
 It is generic LLVM, which becomes AVX-512, AVX2, SSE2 or NEON as the machine allows. Arithmetic and
-comparison work lane by lane and keep the type of the left operand. A scalar on the right stands for the
+comparison work lane by lane and keep the type of the first lanes. A scalar stands for the
 same value in every lane, and a comparison's result counts as 0 or 1. An array is read as rows of 64.
 """
 
@@ -189,20 +189,22 @@ def is_set(_: Any, flag: Any) -> Any:
 
 
 def _define(function: Any, emit: _Emit, compares: bool = False) -> None:
-    """Give a two-argument function a meaning when its first argument is lanes."""
+    """Give a two-argument function a meaning when either argument is lanes."""
+
+    def first_lanes(*kinds: Any) -> Any:
+        return next((kind for kind in kinds if isinstance(kind, LanesType)), None)
 
     def typer(left: Any, right: Any) -> Any:
-        return (LanesType(types.boolean) if compares else left) if isinstance(left, LanesType) else None
+        kind = first_lanes(left, right)
+        return LanesType(types.boolean) if compares and kind is not None else kind
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        dtype = signature.args[0].dtype
-        return emit(
-            builder, dtype, values[0], _convert(context, builder, values[1], signature.args[1], dtype)
-        )
+        dtype, pairs = first_lanes(*signature.args).dtype, zip(values, signature.args)
+        return emit(builder, dtype, *(_convert(context, builder, *pair, dtype) for pair in pairs))
 
     type_callable(function)(lambda _: typer)
-    for right in (LanesType, types.Number):
-        lower_builtin(function, LanesType, right)(lower)
+    for kinds in ((LanesType, LanesType), (LanesType, types.Number), (types.Number, LanesType)):
+        lower_builtin(function, *kinds)(lower)
 
 
 def _arithmetic(for_ints: str, for_floats: str = "") -> _Emit:

@@ -9,6 +9,7 @@ import hashlib
 import inspect
 import logging
 import pickle
+import re
 import sys
 import uuid
 from collections.abc import Callable
@@ -22,7 +23,8 @@ import numba
 import numpy as np
 from numba.core import caching, serialize
 
-_SHARED = Path(__file__).parent
+_SCORERS = Path(__file__).parent / "scorers" / "__init__.py"  # kernels call these without importing them
+_IMPORT = re.compile(r"^from (\.+)([\w.]*) import \(?\s*(\w+)", re.MULTILINE)
 _SEAL_BYTES = hashlib.sha256().digest_size
 
 
@@ -31,7 +33,7 @@ class MachineCode(caching.NullCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self._sources = _sources(Path(inspect.getfile(function)).parent)
+        self._sources = _digest(Path(inspect.getfile(function)))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
@@ -66,10 +68,25 @@ class MachineCode(caching.NullCache):  # type: ignore[misc]
 
 
 @cache
-def _sources(folder: Path) -> str:
-    """A digest of all that a kernel in `folder` can call."""
-    paths = [*sorted({*folder.glob("*.py"), *_SHARED.rglob("*.py")}), _SHARED.parent / "tree.py"]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths if path.is_file())).hexdigest()
+def _digest(module: Path) -> str:
+    """A digest of a module of kernels, of those that it reaches, and of whatever else they import."""
+    modules = [module, _SCORERS]
+    for path in modules:  # the list grows as it is read
+        modules += [
+            found for found in _imports(path) if found not in modules and "kernels" in path.parts[-3:]
+        ]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in modules if path.is_file())).hexdigest()
+
+
+@cache
+def _imports(path: Path) -> list[Path]:
+    statements = _IMPORT.findall(path.read_text("utf-8")) if path.is_file() else []
+    homes = (
+        (path.parents[len(dots) - 1].joinpath(*home.split(".")), name) for dots, home, name in statements
+    )
+    return list(
+        dict.fromkeys((home / name if home.is_dir() else home).with_suffix(".py") for home, name in homes)
+    )
 
 
 def _seal(path: Path, payload: bytes) -> bytes:

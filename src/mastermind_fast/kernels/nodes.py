@@ -4,14 +4,16 @@ A pending position is a row of four: its start and stop among the candidates, fe
 """
 
 from ..tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS
-from .board import Board, Codes, Ints
+from .arrays import CodeList, GameTables, Ints
 from .jit import inline
 
 
 @inline
-def push_parts(board: Board, starts: Codes, offset: int, depth: int, pending: Ints, count: int) -> int:
+def push_parts(
+    tables: GameTables, starts: CodeList, offset: int, depth: int, pending: Ints, count: int
+) -> int:
     """Stack the parts of a split, but for the win, so that the lowest feedback id comes off first."""
-    for id_ in range(board.feedbacks - 2, -1, -1):
+    for id_ in range(tables.feedbacks - 2, -1, -1):
         pending[count, 0], pending[count, 1] = offset + starts[id_], offset + starts[id_ + 1]
         pending[count, 2], pending[count, 3] = id_, depth
         count += starts[id_ + 1] > starts[id_]

@@ -3,27 +3,28 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .board import Bench, Board, Bytes, Codes, Ints, blocks_for
+from .arrays import Bytes, CodeList, GameTables, Ints, Scratch, blocks_for
 from .jit import entry, inline, kernel
-from .lanes import LANES, Lanes, count_up, is_set, lanes, load, store, where
+from .lanes import LANES, count_up, is_set, lanes, load, store
+from .scoring import score_block, stored_block
 
 RUN = 252  # candidates are counted in byte lanes, so in runs of fewer than 256
 STEP = 4  # values counted in one pass; a tally may write up to STEP - 1 rows too many
 
 
 @inline
-def tally(count: int, kinds: int, row: int, bench: Bench) -> None:
-    """From `row` of `bench.tallies` on, how often each of 0 to `kinds` - 1 is among the first values."""
+def tally(count: int, kinds: int, row: int, scratch: Scratch) -> None:
+    """From `row` of `scratch.tallies` on, how often each of 0 to `kinds` - 1 is among the first values."""
     for kind in range(0, kinds, STEP):
         a = b = c = d = lanes(0, np.uint8)
         for index in range(count):
-            value = load(bench.values, index)
+            value = load(scratch.values, index)
             a, b = count_up(a, value == kind), count_up(b, value == kind + 1)
             c, d = count_up(c, value == kind + 2), count_up(d, value == kind + 3)
-        store(bench.tallies, row + kind, a)
-        store(bench.tallies, row + kind + 1, b)
-        store(bench.tallies, row + kind + 2, c)
-        store(bench.tallies, row + kind + 3, d)
+        store(scratch.tallies, row + kind, a)
+        store(scratch.tallies, row + kind + 1, b)
+        store(scratch.tallies, row + kind + 2, c)
+        store(scratch.tallies, row + kind + 3, d)
 
 
 @inline
@@ -38,69 +39,60 @@ def carry(tallies: Bytes, sizes: Ints, start: int, stop: int, fresh: bool) -> No
 
 
 @kernel
-def lay_out(board: Board, guesses: Codes, planes: Bytes) -> None:
+def lay_out(tables: GameTables, guesses: CodeList, planes: Bytes) -> None:
     """Write one block of guesses as planes."""
-    for colour in range(board.colours):
-        store(planes, board.places + colour, 0)
+    for colour in range(tables.colours):
+        store(planes, tables.places + colour, 0)
     for lane in range(LANES):
-        for place in range(board.places):
-            colour = board.pegs[guesses[lane], place]
+        for place in range(tables.places):
+            colour = tables.pegs[guesses[lane], place]
             planes[place, lane] = colour
-            planes[board.places + colour, lane] += 1
+            planes[tables.places + colour, lane] += 1
 
 
 @inline
-def planes_of(board: Board, guesses: Codes, block: int, bench: Bench) -> tuple[Bytes]:
+def planes_of(tables: GameTables, guesses: CodeList, block: int, scratch: Scratch) -> tuple[Bytes]:
     """The planes of a block of guesses. In a tuple, since numba lets no kernel return a bare view."""
-    if len(board.planes) and is_every_code(board, guesses):
-        return (board.planes[block * (board.places + board.colours) :],)
-    lay_out(board, guesses[block * LANES :], bench.planes)
-    return (bench.planes,)
+    if len(tables.planes) and is_every_code(tables, guesses):
+        return (tables.planes[block * (tables.places + tables.colours) :],)
+    lay_out(tables, guesses[block * LANES :], scratch.planes)
+    return (scratch.planes,)
 
 
 @inline
-def is_every_code(board: Board, guesses: Codes) -> bool:
-    """Whether a list is the board's own, or a start of it, so that the board's tables hold its blocks."""
-    return guesses.ctypes.data == board.codes.ctypes.data
-
-
-@inline
-def score_block(board: Board, planes: Bytes, secret: int) -> Lanes:
-    """The feedback ids of one secret against a block of guesses. See `scoring.score_planes` for the sum."""
-    ids, worth = lanes(0, np.uint8), lanes(board.places, np.uint8)
-    for place in range(board.places):
-        colour = board.pegs[secret, place]
-        black = load(planes, place) == colour
-        ids, worth = where(black, ids + worth, ids), worth - black
-        ids = count_up(ids, load(planes, board.places + colour) > board.earlier[secret, place])
-    return min(ids, board.feedbacks - 1)
+def is_every_code(tables: GameTables, guesses: CodeList) -> bool:
+    """Whether a list is the game's own, or a start of it, so that its tables hold its blocks."""
+    return guesses.ctypes.data == tables.codes.ctypes.data
 
 
 @kernel
-def part_sizes(board: Board, members: Codes, guesses: Codes, block: int, bench: Bench) -> None:
-    """Fill a row of `bench.sizes` for each feedback id."""
-    stored = len(board.matrix) > 0 and is_every_code(board, guesses)
-    planes = bench.planes if stored else planes_of(board, guesses, block, bench)[0]
-    blocks = blocks_for(len(board.codes))
+def part_sizes(
+    tables: GameTables, members: CodeList, guesses: CodeList, block: int, scratch: Scratch
+) -> None:
+    """Fill a row of `scratch.sizes` for each feedback id."""
+    stored = len(tables.matrix) > 0 and is_every_code(tables, guesses)
+    planes = scratch.planes if stored else planes_of(tables, guesses, block, scratch)[0]
     for start in range(0, len(members), RUN):
         run = members[start : start + RUN]
         if stored:
             for index, secret in enumerate(run):
-                store(bench.values, index, load(board.matrix, secret * blocks + block))
+                store(scratch.values, index, stored_block(tables, block, secret))
         else:
             for index, secret in enumerate(run):
-                store(bench.values, index, score_block(board, planes, secret))
-        tally(len(run), board.feedbacks, 0, bench)
-        carry(bench.tallies, bench.sizes, 0, board.feedbacks, start == 0)
+                store(scratch.values, index, score_block(tables, planes, secret))
+        tally(len(run), tables.feedbacks, 0, scratch)
+        carry(scratch.tallies, scratch.sizes, 0, tables.feedbacks, start == 0)
 
 
 @entry
-def size_table(board: Board, members: Codes, guesses: Codes, table: NDArray[np.int64], bench: Bench) -> None:
+def size_table(
+    tables: GameTables, members: CodeList, guesses: CodeList, table: NDArray[np.int64], scratch: Scratch
+) -> None:
     """Fill `table` with a row of part sizes for each guess."""
     for block in range(blocks_for(len(table))):
-        if is_set(bench.stop):
+        if is_set(scratch.stop):
             return
-        part_sizes(board, members, guesses, block, bench)
+        part_sizes(tables, members, guesses, block, scratch)
         for lane in range(min(LANES, len(table) - block * LANES)):
-            for id_ in range(board.feedbacks):
-                table[block * LANES + lane, id_] = bench.sizes[id_, lane]
+            for id_ in range(tables.feedbacks):
+                table[block * LANES + lane, id_] = scratch.sizes[id_, lane]

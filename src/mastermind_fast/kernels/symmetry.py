@@ -6,7 +6,7 @@ That holds for any subset of the symmetries, so none need be found for the resul
 
 from typing import NamedTuple
 
-from .board import Board, Bytes, Codes, Int, Ints, as_int, pad
+from .arrays import Bytes, CodeList, GameTables, Int, Ints, as_int, pad
 from .jit import entry, inline, kernel
 from .lanes import lowest_bit
 
@@ -34,28 +34,30 @@ class Likeness(NamedTuple):
 
 
 @inline
-def colours_of(board: Board, code: int) -> Int:
+def colours_of(tables: GameTables, code: int) -> Int:
     used = 0
-    for place in range(board.places):
-        used |= 1 << as_int(board.pegs[code, place])
+    for place in range(tables.places):
+        used |= 1 << as_int(tables.pegs[code, place])
     return used
 
 
 @kernel
-def likeness(board: Board, symmetries: Symmetries, path: Ints, members: Codes, orders: int) -> Likeness:
+def likeness(
+    tables: GameTables, symmetries: Symmetries, path: Ints, members: CodeList, orders: int
+) -> Likeness:
     """The symmetries after the guesses in `path`, among the first `orders` permutations of the places."""
     live = played = 0
     for secret in members:
-        live |= colours_of(board, secret)
+        live |= colours_of(tables, secret)
         if not symmetries.movable & ~live:
             live = -1
             break
     for guess in path:
-        played |= colours_of(board, guess)
+        played |= colours_of(tables, guess)
     kept = 0
     for order in symmetries.orders[: orders if symmetries.whole else 1]:
-        if find_renaming(board, symmetries.movable, live, path, order, symmetries.renamings[kept]):
-            for place in range(board.places):
+        if find_renaming(tables, symmetries.movable, live, path, order, symmetries.renamings[kept]):
+            for place in range(tables.places):
                 symmetries.kept[kept, place] = order[place]
             kept += 1
     free = symmetries.movable & live & ~played if symmetries.whole else 0
@@ -63,20 +65,22 @@ def likeness(board: Board, symmetries: Symmetries, path: Ints, members: Codes, o
 
 
 @inline
-def find_renaming(board: Board, movable: int, live: int, path: Ints, order: Bytes, renaming: Bytes) -> bool:
+def find_renaming(
+    tables: GameTables, movable: int, live: int, path: Ints, order: Bytes, renaming: Bytes
+) -> bool:
     """Seek a renaming that, with this order of places, fixes every guess. Dead colours count as blanks."""
-    for colour in range(board.colours):
+    for colour in range(tables.colours):
         renaming[colour] = UNSET if movable >> colour & 1 else colour
     for guess in path:
-        for place in range(board.places):
-            old, new = as_int(board.pegs[guess, order[place]]), as_int(board.pegs[guess, place])
+        for place in range(tables.places):
+            old, new = as_int(tables.pegs[guess, order[place]]), as_int(tables.pegs[guess, place])
             if (live >> old ^ live >> new) & 1:
                 return False
             if live >> old & 1:
                 if renaming[old] != UNSET and renaming[old] != new:
                     return False
                 renaming[old] = new
-    for colour in range(board.colours):
+    for colour in range(tables.colours):
         if renaming[colour] == UNSET:
             renaming[colour] = colour
     return True
@@ -99,27 +103,27 @@ def colours_are_lowest(symmetries: Symmetries, alike: Likeness, used: int) -> bo
 
 
 @inline
-def has_lower_twin(board: Board, symmetries: Symmetries, alike: Likeness, guess: int) -> bool:
+def has_lower_twin(tables: GameTables, symmetries: Symmetries, alike: Likeness, guess: int) -> bool:
     """Whether a symmetry turns `guess` into a lower code. If so, that is left in `symmetries.twin`."""
     for kept in range(alike.orders):
         free, dead = alike.free, alike.dead  # the names not yet handed out
         lower = False
-        for place in range(board.places):
-            old = as_int(board.pegs[guess, symmetries.kept[kept, place]])
+        for place in range(tables.places):
+            old = as_int(tables.pegs[guess, symmetries.kept[kept, place]])
             if alike.dead >> old & 1:
                 new = lowest_bit(dead)
                 dead &= dead if symmetries.repeats else dead - 1
             elif alike.free >> old & 1:
                 first = 0
-                while board.pegs[guess, symmetries.kept[kept, first]] != old:
+                while tables.pegs[guess, symmetries.kept[kept, first]] != old:
                     first += 1
                 new = as_int(symmetries.twin[first]) if first < place else lowest_bit(free)
                 free &= ~(1 << new)
             else:
                 new = as_int(symmetries.renamings[kept, old])
-            if new > board.pegs[guess, place] and not lower:
+            if new > tables.pegs[guess, place] and not lower:
                 break
-            lower |= new < board.pegs[guess, place]
+            lower |= new < tables.pegs[guess, place]
             symmetries.twin[place] = new
         if lower:
             return True
@@ -128,22 +132,24 @@ def has_lower_twin(board: Board, symmetries: Symmetries, alike: Likeness, guess:
 
 @kernel
 def lowest_guesses(
-    board: Board, symmetries: Symmetries, alike: Likeness, guesses: Codes, listed: Codes
+    tables: GameTables, symmetries: Symmetries, alike: Likeness, guesses: CodeList, listed: CodeList
 ) -> int:
     """List those of `guesses` that are the lowest of their class, in whole blocks. Return the length."""
     count = 0
     for guess in guesses:
-        if not (has_lower_twin(board, symmetries, alike, guess) or (count and listed[count - 1] == guess)):
+        if not (has_lower_twin(tables, symmetries, alike, guess) or (count and listed[count - 1] == guess)):
             listed[count] = guess
             count += 1
     return pad(listed, count)
 
 
 @entry
-def lower_twins(board: Board, symmetries: Symmetries, path: Ints, members: Codes, twins: Bytes) -> None:
+def lower_twins(
+    tables: GameTables, symmetries: Symmetries, path: Ints, members: CodeList, twins: Bytes
+) -> None:
     """`twins` has the planes of every code. Replace each by a lower twin, where there is one."""
-    alike = likeness(board, symmetries, path, members, len(symmetries.orders))
-    for guess in range(len(board.pegs)):
-        if has_lower_twin(board, symmetries, alike, guess):
-            for place in range(board.places):
+    alike = likeness(tables, symmetries, path, members, len(symmetries.orders))
+    for guess in range(len(tables.pegs)):
+        if has_lower_twin(tables, symmetries, alike, guess):
+            for place in range(tables.places):
                 twins[place, guess] = symmetries.twin[place]

@@ -1,0 +1,1 @@
+"""The engine of `optimal`: branch and bound over all trees."""

@@ -1,0 +1,134 @@
+"""The moves of a position in the exact search: their floors, and the order in which to try them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for
+from ...kernels.jit import entry, inline, kernel
+from ...kernels.lanes import (
+    LANES,
+    Lanes,
+    bits,
+    float_bits,
+    is_set,
+    lanes,
+    least,
+    load,
+    lowest_bit,
+    most,
+    store,
+    where,
+)
+from ...kernels.logarithm import log2_below
+from ...kernels.parts import part_sizes
+from ...kernels.symmetry import Symmetries, likeness, lowest_guesses
+from .floors import NEVER, count_parts, guess_floors, most_saved, parts_suffice, three_guesses
+
+SPENT = 2**31 - 1  # the priority of a move that is not to be tried, or tried already
+
+# A part of n candidates takes about 0.28·n·log2(n) + 1.2·n - 0.2 guesses. In units of the first term:
+WIN_BONUS = 4.0
+PART_BONUS = 0.75
+
+
+class Moves(NamedTuple):
+    """One position's moves. Each array is in whole blocks."""
+
+    guesses: CodeList
+    floors: Ints
+    priorities: Ints  # lower is tried sooner
+    leaders: Ints  # by block: no more than its least priority
+
+
+@inline
+def priorities_of(sizes: Ints, parts: Lanes) -> Lanes:
+    """An estimate of the total after each guess, as an int that sorts the same way."""
+    estimate = lanes(load(sizes, len(sizes) - 1), np.float32) * -WIN_BONUS + 64
+    for row in range(len(sizes) - 1):
+        size = lanes(load(sizes, row), np.float32)
+        estimate += size * log2_below(size)
+    return float_bits(estimate - lanes(parts, np.float32) * PART_BONUS)
+
+
+@kernel
+def list_moves(
+    tables: GameTables,
+    objective: int,
+    members: CodeList,
+    guesses_left: int,
+    max_parts: int,
+    cutoff: int,
+    moves: Moves,
+    scratch: Scratch,
+) -> tuple[Int, Int]:
+    """Fill in the moves whose floor is below `cutoff`. Return a floor for all, and `max_parts`."""
+    sizes, blocks = scratch.sizes[: tables.feedbacks], blocks_for(len(moves.guesses))
+    for row in range(blocks_for(blocks)):
+        store(moves.leaders, row, SPENT)
+    dearest = three_guesses(objective, len(members), guesses_left)
+    sift = 0 < cutoff <= dearest and parts_suffice(tables, objective, len(members), guesses_left)
+    lowest, widest = lanes(cutoff if sift else NEVER, np.int32), lanes(1, np.int32)
+    for block in range(blocks):
+        if is_set(scratch.stop):
+            return NEVER, max_parts
+        if sift:
+            parts, wins = count_parts(tables, members, moves.guesses, block, scratch)
+            if not bits(most_saved(objective, guesses_left, parts, wins) > min(dearest - cutoff, 255)):
+                widest = max(widest, parts - wins)
+                continue
+        part_sizes(tables, members, moves.guesses, block, scratch)
+        floors, counts = guess_floors(objective, sizes, len(members), guesses_left, max_parts)
+        lowest, widest = min(lowest, floors), max(widest, counts)
+        if bits(floors < cutoff):
+            priorities = where(floors < cutoff, priorities_of(sizes, counts), SPENT)
+            store(moves.floors, block, floors)
+            store(moves.priorities, block, priorities)
+            moves.leaders[block] = least(priorities)
+    return least(lowest), most(widest)
+
+
+@kernel
+def next_move(moves: Moves, cutoff: int) -> Int:
+    """Take the most promising move with a floor below `cutoff`, and return its guess, or -1."""
+    rows = blocks_for(blocks_for(len(moves.guesses)))
+    while True:
+        leading = load(moves.leaders, 0)
+        for row in range(1, rows):
+            leading = min(leading, load(moves.leaders, row))
+        priority = least(leading)
+        if priority == SPENT:
+            return -1
+        row = 0
+        while not bits(load(moves.leaders, row) == priority):
+            row += 1
+        block = row * LANES + lowest_bit(bits(load(moves.leaders, row) == priority))
+        priorities = where(load(moves.floors, block) < cutoff, load(moves.priorities, block), SPENT)
+        found = bits(priorities == priority)
+        if found:
+            slot = block * LANES + lowest_bit(found)
+            moves.priorities[slot] = SPENT
+            return as_int(moves.guesses[slot])
+        moves.leaders[block] = least(priorities)
+
+
+@entry
+def distinct_moves(
+    tables: GameTables,
+    symmetries: Symmetries,
+    objective: int,
+    members: CodeList,
+    path: Ints,
+    pool: CodeList,
+    guesses_left: int,
+    moves: Moves,
+    scratch: Scratch,
+) -> tuple[int, int]:
+    """Fill `moves` with one of each class of the guesses in `pool`. Return their number, and `max_parts`."""
+    alike = likeness(tables, symmetries, path, members, len(symmetries.orders))
+    count = lowest_guesses(tables, symmetries, alike, pool, moves.guesses)
+    listed = Moves(moves.guesses[:count], moves.floors, moves.priorities, moves.leaders)
+    _, max_parts = list_moves(
+        tables, objective, members, guesses_left, tables.feedbacks - 1, NEVER + 1, listed, scratch
+    )
+    return count, max_parts

@@ -1,0 +1,132 @@
+"""The course of one call of `optimal`: a rule's tree, and then passes of growing width."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import time
+from concurrent.futures import Executor
+from dataclasses import replace
+from typing import TypeAlias
+
+from ..errors import TooLargeError
+from ..games.problem import Position
+from ..greedy.builder import Builder
+from ..greedy.tasks import grow_trees
+from ..rules import AVERAGE, TAIL, WORST
+from ..runtime.checkpoint import Checkpoint
+from ..runtime.pool import Pool
+from ..runtime.progress import Progress, Reporter
+from . import tasks
+from .fork import FORK_UP_TO, Fork, node_for
+from .kernels.floors import NEVER
+from .nodes import DealtNode, Node, SmallNode
+from .passes import Pass, plan_passes
+from .standing import Standing
+from .terms import Terms
+
+_PROVABLE = 10_000  # up to this many candidates, a total with no time limit gets just one draft
+_SLOW_START = 1 << 26  # (candidate, guess) pairs from which a rule's tree keeps the user waiting
+_REPORT_EVERY = 0.1  # seconds
+
+SearchPool: TypeAlias = Pool[tasks.Task, tasks.MoveList | tasks.Outcome]
+
+
+class Optimiser:
+    """`run` does the work, and `standing` has the result, even if the work is cut short."""
+
+    def __init__(
+        self,
+        terms: Terms,
+        root: Position,
+        saved: Checkpoint,
+        report: Reporter,
+        workers: int,
+        executor: Executor | None,
+    ) -> None:
+        self.standing = Standing(terms, root)
+        self._terms, self._root, self._saved, self._report = terms, root, saved, report
+        self._workers, self._executor = workers, executor
+        self._stage, self._next_report = "", 0.0
+
+    def run(self, width: int, seconds: float) -> None:
+        """Past the time limit, raise OutOfTime."""
+        deadline = time.monotonic() + seconds
+        self._start_from_a_rule(deadline)
+        self._check_totals()
+        quick = self._terms.objective == AVERAGE and seconds == math.inf and len(self._root) <= _PROVABLE
+        passes = plan_passes(
+            width, len(self._terms.problem.spec), quick, self._workers if self._executor else None
+        )
+        with Pool(tasks.run, self._workers, self._executor, deadline - time.monotonic()) as pool:
+            for number, scope in enumerate(passes, 1):
+                self._stage = f"pass {number} of {len(passes)}, {scope}"
+                self._make_pass(scope, pool)
+
+    def _start_from_a_rule(self, deadline: float) -> None:
+        if deadline < math.inf or len(self._root) * len(self._terms.problem.spec) >= _SLOW_START:
+            self._build("first", math.inf)  # the quickest rule has no deadline, so that there is soon a tree
+        self._build("expected-size" if self._terms.objective == AVERAGE else "minimax", deadline)
+
+    def _build(self, rule: str, deadline: float) -> None:
+        def report(built: Progress) -> None:
+            if self.standing.start is not None:
+                self._report(Progress(built.done, built.total, *self.standing.bounds(), "starting tree"))
+
+        with Pool(grow_trees, self._workers, self._executor, deadline - time.monotonic()) as pool:
+            self.standing.start = Builder(self._terms.problem, rule, 0, pool, Checkpoint()).build(
+                self._root, report
+            )
+
+    def _check_totals(self) -> None:
+        """A cost of NEVER means that no tree exists, which holds only if the best would cost less."""
+        most = self.standing.bounds()[0] or len(self._root) * self._terms.cap
+        if self._terms.objective == AVERAGE and most >= NEVER:
+            raise TooLargeError(f"this search may meet a total of {most:,}, and totals stop at {NEVER - 1:,}")
+
+    def _make_pass(self, scope: Pass, pool: SearchPool) -> None:
+        """Lower the total; or else lower the worst case for as long as that works, and then the tail."""
+        if self._terms.objective == AVERAGE:
+            self._search(AVERAGE, self._terms.cap, scope, pool)
+            return
+        while self._search(WORST, self.standing.worst() - 1, scope, pool):
+            pass
+        if self._terms.objective == TAIL and self.standing.worst() <= self._terms.cap:
+            self._search(TAIL, self.standing.worst(), scope, pool)
+
+    def _search(self, objective: int, cap: int, scope: Pass, pool: SearchPool) -> bool:
+        """Hand out tasks until the pass has nothing left to try. Say whether any tree keeps to the cap."""
+        top = self.standing.searches.get((objective, cap)) or self._new_search(objective, cap, pool)
+        top.begin(scope)
+        owners: dict[int, SmallNode | DealtNode] = {}
+        spare = 0 if pool.workers == 1 else 1 + pool.workers // 2  # so that no worker waits for this thread
+        while top.lower < top.upper or pool:
+            for node, task in itertools.islice(top.tasks(NEVER), pool.workers + spare - len(pool)):
+                owners[id(task)] = node
+                pool.submit(task)
+            self._report_now_and_then(top)
+            if not pool:
+                break
+            for task, result in pool.collect():
+                owners.pop(id(task)).take(task, result)
+            self._saved.commit()
+        return top.tree is not None
+
+    def _new_search(self, objective: int, cap: int, pool: SearchPool) -> Node:
+        """The root's node, which knows of every tree so far."""
+        terms = replace(self._terms, objective=objective, cap=cap)
+        top = node_for(terms, self._saved, self._root, lambda: None)
+        if isinstance(top, DealtNode):
+            pool.submit(next(top.tasks(NEVER))[1])
+            top.take(*pool.collect()[0])
+            if top.moves and len(top.moves.guesses) <= FORK_UP_TO:
+                top = Fork(terms, self._saved, self._root, lambda: None, top.moves.guesses.tolist())
+        for tree in self.standing.trees():
+            top.offer(tree)
+        self.standing.searches[objective, cap] = top
+        return top
+
+    def _report_now_and_then(self, top: Node) -> None:
+        if time.monotonic() >= self._next_report:
+            self._report(Progress(int(top.done(NEVER) * 1000), 1000, *self.standing.bounds(), self._stage))
+            self._next_report = time.monotonic() + _REPORT_EVERY

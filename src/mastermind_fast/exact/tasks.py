@@ -1,0 +1,169 @@
+"""The tasks of `optimal`: listing a position's moves, and searching some of them."""
+
+import threading
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..games.problem import Position, Problem, set_problem
+from ..games.spec import GameSpec
+from ..kernels.arrays import CodeList, GameTables, Ints
+from ..kernels.lanes import LANES
+from ..kernels.orders import symmetries_of
+from ..kernels.scratch import new_scratch
+from ..kernels.symmetry import Symmetries
+from ..kernels.tables import tables_of, whole_blocks
+from ..rules import AVERAGE
+from ..runtime.stop import Stop
+from ..tree import COLUMNS, DEPTH, Tree
+from .kernels import cache
+from .kernels.floors import NEVER
+from .kernels.moves import Moves, distinct_moves
+from .kernels.search import Search, best_tree
+from .terms import Terms
+
+MATRIX_UP_TO = 8192  # a search returns to the same few rows, so it gains from a matrix larger than the cache
+
+
+@dataclass(frozen=True)
+class ListTask:
+    terms: Terms
+    position: Position
+
+
+class MoveList(NamedTuple):
+    """A position's distinct moves, the most promising first."""
+
+    guesses: CodeList
+    floors: Ints
+    max_parts: int
+
+
+@dataclass(frozen=True)
+class SearchTask:
+    terms: Terms
+    position: Position
+    guesses: CodeList  # none: whichever the search likes
+    max_parts: int
+    width: int
+    cutoff: int
+
+
+class Outcome(NamedTuple):
+    tree: Tree | None  # the best that starts with one of the guesses, if that is below the cutoff
+    work: int
+    cost: int  # the tree's, as the search reckoned it
+
+
+Task: TypeAlias = ListTask | SearchTask
+
+
+def run(task: Task, stop: Stop) -> MoveList | Outcome:
+    return _search(task, stop) if isinstance(task, SearchTask) else _list(task, stop)
+
+
+def warm_up(spec: GameSpec) -> None:
+    """Get both kernels ready for a game, with a search too small to take any time."""
+    problem, root = set_problem(spec, consistent=True, secrets=spec.secrets[:1])
+    terms, stop = Terms(problem, AVERAGE), Stop()
+    moves = _list(ListTask(terms, root), stop)
+    _search(SearchTask(terms, root, moves.guesses, moves.max_parts, 0, NEVER), stop)
+
+
+def _tables(problem: Problem) -> GameTables:
+    return tables_of(problem.spec, MATRIX_UP_TO)
+
+
+def _list(task: ListTask, stop: Stop) -> MoveList:
+    problem, members = task.terms.problem, task.position.members.copy()
+    tables, symmetries = _tables(problem), symmetries_of(problem.spec, problem.whole)
+    room = len(tables.codes)
+    moves = Moves(np.empty(room, np.uint32), *(np.empty(room, np.int32) for _ in range(3)))
+    path = problem.path(task.position)
+    scratch = new_scratch(problem.spec, len(members), stop.flag)
+    pool = members if problem.consistent else tables.codes
+    count, max_parts = distinct_moves(
+        tables,
+        symmetries,
+        task.terms.objective,
+        members,
+        path,
+        pool,
+        task.terms.guesses_left(task.position),
+        moves,
+        scratch,
+    )
+    guesses, slots = np.unique(moves.guesses[:count], return_index=True)
+    floors, priorities = moves.floors[slots], moves.priorities[slots]
+    # Moves of equal promise are nearly always alike, so all but the first of them go last.
+    repeated = np.ones(len(slots), np.bool_)
+    repeated[np.unique(priorities, return_index=True)[1]] = False
+    order = np.lexsort((priorities, repeated))
+    order = order[floors[order] < NEVER]
+    return MoveList(guesses[order], floors[order], max_parts)
+
+
+def _search(task: SearchTask, stop: Stop) -> Outcome:
+    problem, position, spec = task.terms.problem, task.position, task.terms.problem.spec
+    tables, symmetries = _tables(problem), symmetries_of(spec, problem.whole)
+    search = _working_space(task, tables, symmetries)
+    pending = np.empty((len(search.path) * len(spec.scoring), 4), np.int32)
+    pending[0] = 0, len(position), position.feedback, len(problem.history) + len(position.rows)
+    tree = np.empty((2 * len(position), COLUMNS), np.int32)
+    rows, cost = best_tree(
+        tables,
+        symmetries,
+        search,
+        position.members.copy(),
+        whole_blocks(task.guesses),
+        pending,
+        task.terms.guesses_left(task.position),
+        task.max_parts,
+        task.cutoff,
+        tree,
+        new_scratch(spec, len(position), stop.flag),
+    )
+    tree[:rows, DEPTH] -= len(problem.history)
+    return Outcome(tree[:rows].copy() if rows else None, int(search.work[0]), cost)
+
+
+def _working_space(task: SearchTask, tables: GameTables, symmetries: Symmetries) -> Search:
+    problem, size = task.terms.problem, len(task.position)
+    path = problem.path(task.position, problem.spec.max_depth(size) + 1)
+    depths = len(path)
+    room = len(whole_blocks(task.position.members) if problem.consistent else tables.codes)
+
+    def rows(length: int, dtype: type[np.generic] = np.int32) -> NDArray[Any]:
+        return np.empty((min(depths, task.terms.levels), length + -length % LANES), dtype)
+
+    return Search(
+        objective=task.terms.objective,
+        consistent=problem.consistent,
+        width=task.width,
+        cache=_cache(task.terms),
+        work=np.zeros(1, np.int64),
+        path=path,
+        starts=np.empty((depths, tables.feedbacks + 2), np.uint32),
+        parts=np.empty((depths, tables.feedbacks, 3), np.int32),
+        tried=np.empty((depths, task.width), np.uint64),
+        moves=Moves(rows(size, np.uint32), rows(room), rows(room), rows(room // LANES)),
+        top=len(problem.history) + len(task.position.rows),
+        kept=np.empty((depths, *symmetries.kept.shape), np.uint8),
+        renamings=np.empty((depths, *symmetries.renamings.shape), np.uint8),
+    )
+
+
+_local = threading.local()
+
+
+def _cache(terms: Terms) -> cache.Cache:
+    """This thread's cache. It lasts from task to task, until the search changes or the thread ends."""
+    if getattr(_local, "search", None) != (terms.token, terms.objective):
+        _local.search = _local.cache = None
+        words = np.zeros(max(terms.cache_bytes // 64, 2) * 8, np.uint64)
+        start = -words.ctypes.data % 64 // 8  # so that a bucket is one cache line
+        _local.cache = words[start : start + len(words) - 8].reshape(-1, cache.WORDS)
+        _local.search = terms.token, terms.objective
+    return _local.cache  # type: ignore[no-any-return]

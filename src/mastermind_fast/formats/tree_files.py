@@ -1,0 +1,93 @@
+"""Saving and loading strategies, in whichever format."""
+
+import re
+from pathlib import Path
+
+from ..errors import FaultyTreeError, MastermindError, StrategyFileError, TooLargeError, quote
+from ..games.game_tree import GameTree
+from ..games.spec import GameSpec
+from . import dot, json_tree, knuth
+from .files import Source, check_target, name_of, reading, writing
+from .header import Header
+from .replay import MAX_DEPTH, TOO_DEEP, Sketch, replay
+
+MAX_BYTES = 1 << 28
+
+READABLE = ("json", "knuth")
+_WRITERS = {"json": json_tree.write, "knuth": knuth.write, "dot": dot.write}
+_SUFFIXES = {".json": "json", ".txt": "knuth", ".dot": "dot", ".gv": "dot"}
+_TOO_LARGE = f"a strategy file may have {MAX_BYTES >> 20} MiB at most"
+
+
+class _FileTooLargeError(StrategyFileError, TooLargeError):
+    pass
+
+
+def check_save(spec: GameSpec, path: Source, format: str | None) -> str:
+    """The format to write. Whatever can be refused before there is a tree is refused here."""
+    check_target(path, StrategyFileError)
+    if format is None and (format := _SUFFIXES.get(Path(path).suffix.lower())) is None:
+        raise StrategyFileError(
+            f"cannot tell a format from {name_of(path)}: end it with {', '.join(_SUFFIXES)}, or name one"
+        )
+    if not isinstance(format, str) or format not in _WRITERS:
+        raise StrategyFileError(f"there is no format {quote(format)}: choose from {', '.join(_WRITERS)}")
+    if format == "knuth":
+        knuth.check_writable(spec)
+    return format
+
+
+def save(played: GameTree, path: Source, format: str | None) -> None:
+    """Write a strategy, unless `load` would refuse the file."""
+    format = check_save(played.spec, path, format)
+    if played.worst > MAX_DEPTH and format in READABLE:
+        raise StrategyFileError(f"cannot write {name_of(path)}: {TOO_DEEP}")
+    with writing(path, StrategyFileError) as stream:
+        size = 0
+        for text in _WRITERS[format](played):
+            size += stream.write(text.encode())
+            if size > MAX_BYTES and format in READABLE:
+                raise _FileTooLargeError(
+                    f"cannot write {name_of(path)}: {_TOO_LARGE}; save its branches apart"
+                )
+
+
+def load(path: Source, spec: GameSpec | None = None) -> GameTree:
+    """Read a tree in any format that can be read, and replay it. `spec` is the game that it must be for."""
+    with reading(path, StrategyFileError) as stream:
+        if path != "-" and Path(path).stat().st_size > MAX_BYTES:
+            raise _FileTooLargeError(f"{name_of(path)}: {_TOO_LARGE}")
+        text = stream.read(MAX_BYTES + 1)
+    try:
+        return parse(text, spec)
+    except MastermindError as error:
+        kind = _FileTooLargeError if isinstance(error, TooLargeError) else StrategyFileError
+        raise (type(error) if isinstance(error, StrategyFileError) else kind)(
+            f"{name_of(path)}: {error}"
+        ) from None
+
+
+def parse(text: str, spec: GameSpec | None = None) -> GameTree:
+    if len(text) > MAX_BYTES:
+        raise TooLargeError(_TOO_LARGE)
+    start = text[:1000].lstrip()
+    if not start:
+        raise StrategyFileError("the file is empty")
+    if re.match(r"(//.*\s+)*digraph", start):
+        raise StrategyFileError("a DOT file is only a picture: load the JSON or Knuth's notation instead")
+    if start[0] in "{[/":
+        return _replay_for(spec, *json_tree.read(text))
+    errors = []
+    for header in knuth.headers(text, spec):  # boards may be of one size: only the replay tells them apart
+        try:
+            return _replay_for(spec, header, knuth.read(text, header))
+        except StrategyFileError as error:
+            errors.append(error)
+    # A tree that was found faulty had guesses that suit its board.
+    raise next((error for error in errors if isinstance(error, FaultyTreeError)), errors[0])
+
+
+def _replay_for(spec: GameSpec | None, header: Header, sketch: Sketch) -> GameTree:
+    if spec is not None and spec != header.spec:
+        raise StrategyFileError(f"it holds a strategy for {header.spec!r}, not for {spec!r}")
+    return replay(header, sketch)

@@ -1,0 +1,1 @@
+"""Codes as text and as numbers, scorings, histories and trees. Only numpy is used here."""

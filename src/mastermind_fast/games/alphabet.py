@@ -1,0 +1,121 @@
+"""Symbols, and how a row of them is written and read."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InvalidCodeError, MastermindError, quote
+
+UNREAD = 255
+
+
+def letters(text: str) -> list[str]:
+    """A text's characters, each with the accents and other marks that follow it."""
+    if text.isascii():
+        return list(text)
+    found: list[str] = []
+    for character in unicodedata.normalize("NFC", text):
+        if found and unicodedata.category(character).startswith("M"):
+            found[-1] += character
+        else:
+            found.append(character)
+    return found
+
+
+def fold(text: str) -> str:
+    """`text` without case or width. Its letters stay as many, so a sharp s is not "ss"."""
+    if text.isascii():
+        return text.lower()
+    return "".join(map(_fold_letter, letters(text)))
+
+
+def _fold_letter(letter: str) -> str:
+    for folded in (unicodedata.normalize("NFKC", letter).casefold(), letter.lower()):
+        if len(parts := letters(folded)) == 1:
+            return parts[0]
+    return letter
+
+
+class Alphabet:
+    """Turns rows of colour indexes into text and back."""
+
+    def __init__(self, symbols: Sequence[str]) -> None:
+        for symbol in symbols:
+            if not _is_symbol(symbol):
+                raise MastermindError(f"a symbol must be printable text with no space, not {quote(symbol)}")
+        self.symbols = tuple(unicodedata.normalize("NFC", symbol) for symbol in symbols)
+        self._exact = {symbol: colour for colour, symbol in enumerate(self.symbols)}
+        if len(self._exact) < len(symbols):
+            twice = next(symbol for symbol in self.symbols if self.symbols.count(symbol) > 1)
+            raise MastermindError(f"symbols must differ, but {quote(twice)} is there twice")
+        folded = {fold(symbol): colour for symbol, colour in self._exact.items()}
+        self._folded = folded if len(folded) == len(symbols) else {}
+        self.joiner = "" if all(len(letters(symbol)) == 1 for symbol in self.symbols) else " "
+        marks = "".join(mark for mark in ",;-\N{FULLWIDTH COMMA}" if mark not in "".join(symbols))
+        self._separator = re.compile(rf"[\s{re.escape(marks)}]+")
+        self._one_character = all(len(symbol) == 1 for symbol in self.symbols)
+
+    def __str__(self) -> str:
+        return " ".join(self.symbols)
+
+    def write(self, pegs: NDArray[np.uint8]) -> list[str]:
+        """The text of each row."""
+        if self._one_character:
+            characters = np.ascontiguousarray(np.array(self.symbols)[pegs])
+            texts: list[str] = characters.view(f"U{pegs.shape[1]}").ravel().tolist()
+            return texts
+        return [self.joiner.join([self.symbols[colour] for colour in row]) for row in pegs.tolist()]
+
+    def read(self, text: object, pegs: int) -> list[int]:
+        """The colours of a code in any of its spellings."""
+        if isinstance(text, int | np.integer):
+            raise InvalidCodeError(
+                f"{quote(text)} is an int, which could be a code's text or its number: "
+                "write the text in quotes, or turn a number into text with `game.decode`"
+            )
+        if not isinstance(text, str):
+            raise InvalidCodeError(f"a code must be text, not {quote(text)}")
+        parts = [part for part in self._separator.split(unicodedata.normalize("NFC", text)) if part]
+        if not self.joiner:
+            parts = [letter for part in parts for letter in letters(part)]
+        colours = [self._exact.get(part, self._folded.get(fold(part), -1)) for part in parts]
+        if -1 in colours:
+            stranger = parts[colours.index(-1)]
+            raise InvalidCodeError(f"{quote(text)} has {quote(stranger)}, which is not one of {self}")
+        if len(colours) != pegs:
+            raise InvalidCodeError(f"{quote(text)} has length {len(colours)}, but a code has length {pegs}")
+        return colours
+
+    def read_many(self, texts: Sequence[object], pegs: int) -> NDArray[np.uint8]:
+        """The colours of each code."""
+        colours = self.read_clean(texts, pegs)
+        for row in np.flatnonzero((colours == UNREAD).any(axis=1)).tolist():
+            colours[row] = self.read(texts[row], pegs)
+        return colours
+
+    def read_clean(self, texts: Sequence[object], pegs: int) -> NDArray[np.uint8]:
+        """The colours of the codes that are in their clean spelling, quickly. Other rows have an UNREAD."""
+        if not self._one_character or len(texts) < 8:
+            parts = (text.split(" ") if isinstance(text, str) else [] for text in texts)
+            rows = [
+                [self._exact.get(part, UNREAD) for part in row] if len(row) == pegs else [UNREAD] * pegs
+                for row in parts
+            ]
+            return np.array(rows, np.uint8).reshape(-1, pegs)
+        clean = (text if isinstance(text, str) and len(text) == pegs else " " * pegs for text in texts)
+        points = np.frombuffer("".join(clean).encode("utf-32-le", "surrogatepass"), "<u4")
+        table = np.full(ord(max(self.symbols)) + 2, UNREAD, np.uint8)
+        table[[ord(symbol) for symbol in self.symbols]] = np.arange(len(self.symbols))
+        return table.take(points, mode="clip").reshape(-1, pegs)
+
+
+def _is_symbol(symbol: object) -> bool:
+    return (
+        isinstance(symbol, str)
+        and symbol.isprintable()
+        and symbol.split() == [symbol]
+        and not unicodedata.category(symbol[0]).startswith("M")  # it would fuse with the symbol before it
+    )

@@ -1,0 +1,88 @@
+"""A game's codes in their three forms: text, number and pegs."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import checks
+from ..errors import InvalidCodeError, TooLargeError, quote
+from .alphabet import UNREAD, Alphabet
+from .definition import Definition
+from .numbering import BoardNumbering, Codes, ListNumbering, Numbering, Planes
+
+MAX_LISTED = 50_000_000
+
+
+class Codebook:
+    def __init__(self, definition: Definition) -> None:
+        self._definition = definition
+        self.alphabet = Alphabet(definition.symbols)
+        self.numbering = _numbering(definition, self.alphabet)
+        self.is_listable = self.numbering.size <= MAX_LISTED
+
+    def check_listable(self) -> None:
+        if not self.is_listable:
+            raise TooLargeError(
+                f"this game has {self.numbering.size:,} codes, and listing stops at {MAX_LISTED:,}"
+            )
+
+    def checked(self, codes: object, low: int = 0) -> Codes:
+        """A user's code numbers, in an array of any shape."""
+        return checks.integers(codes, "code numbers", low, self.numbering.size - 1, InvalidCodeError)
+
+    @cached_property
+    def listing(self) -> Planes:
+        """The pegs of every code."""
+        self.check_listable()
+        return self.numbering.listing()
+
+    def planes(self, codes: NDArray[Any]) -> Planes:
+        """The pegs of codes, along a new first axis."""
+        flat = codes.ravel()
+        planes = self.listing.take(flat, axis=1) if "listing" in vars(self) else self.numbering.planes(flat)
+        return planes.reshape(self._definition.pegs, *codes.shape)
+
+    def text(self, code: int | np.integer[Any]) -> str:
+        return self.texts(np.array([code], np.int64))[0]
+
+    def texts(self, codes: NDArray[Any]) -> list[str]:
+        return self.alphabet.write(self.numbering.planes(codes.ravel()).T)
+
+    def number(self, text: object) -> int:
+        return int(self.numbers([text])[0])
+
+    def numbers(self, texts: Sequence[object]) -> Codes:
+        """The numbers of codes in any spelling."""
+        return self.from_pegs(self.alphabet.read_many(texts, self._definition.pegs))
+
+    def clean_numbers(self, texts: Sequence[object]) -> Codes:
+        """The numbers of the codes in their clean spelling, quickly, and -1 for any other text."""
+        rows = self.alphabet.read_clean(texts, self._definition.pegs)
+        return np.where(
+            (rows == UNREAD).any(axis=1), -1, self.numbering.numbers(np.ascontiguousarray(rows.T))
+        )
+
+    def from_pegs(self, rows: NDArray[np.uint8]) -> Codes:
+        codes = self.numbering.numbers(np.ascontiguousarray(rows.T))
+        if (codes < 0).any():
+            raise InvalidCodeError(self._why_no_code(rows[codes < 0][:1]))
+        return codes
+
+    def _why_no_code(self, row: NDArray[np.uint8]) -> str:
+        text, colours = quote(self.alphabet.write(row)[0]), row[0].tolist()
+        if self._definition.words:
+            return f"{text} is not in this game's list of words"
+        repeated = [self.alphabet.symbols[colour] for colour in colours if colours.count(colour) > 1]
+        if repeated and not self._definition.repeats:
+            return f"{text} repeats {quote(repeated[0])}, and this game allows no repeats"
+        return f"{text} starts with 0, and this game allows no leading zero"
+
+
+def _numbering(definition: Definition, alphabet: Alphabet) -> Numbering:
+    colours = len(definition.symbols)
+    if definition.words:
+        return ListNumbering(alphabet.read_many(definition.words, definition.pegs).T.copy(), colours)
+    return BoardNumbering(definition.pegs, colours, definition.repeats, definition.barred_leader)

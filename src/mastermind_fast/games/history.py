@@ -1,0 +1,78 @@
+"""Histories: reading one, narrowing the candidates by it, and explaining one that nothing fits."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from ..checks import items
+from ..errors import ContradictionError, MastermindError, quote
+from .numbering import Codes
+from .spec import GameSpec
+
+History: TypeAlias = Iterable[tuple[str, tuple[int, int] | str]]
+
+
+class Row(NamedTuple):
+    """A turn in numbers: a code and a feedback id."""
+
+    guess: int
+    feedback: int
+
+
+def parse_history(spec: GameSpec, history: History) -> tuple[Row, ...]:
+    rows = []
+    for row in items(history, "a history of (guess, feedback) pairs"):
+        pair = items(row, "a (guess, feedback) pair in the history")
+        if len(pair) != 2:
+            raise MastermindError(f"expected a (guess, feedback) pair in the history, not {quote(row)}")
+        rows.append(Row(spec.codebook.number(pair[0]), spec.scoring.read(pair[1])))
+    return tuple(rows)
+
+
+def as_history(spec: GameSpec, rows: Iterable[Row]) -> list[tuple[str, tuple[int, int]]]:
+    """The inverse of `parse_history`."""
+    return [(spec.codebook.text(guess), spec.scoring.feedbacks[feedback]) for guess, feedback in rows]
+
+
+def describe(spec: GameSpec, rows: Iterable[Row]) -> str:
+    """Rows as they are typed on the command line: "1122:1b0w, 1344:0b1w"."""
+    return ", ".join(f"{spec.codebook.text(guess)}:{spec.scoring.short(id_)}" for guess, id_ in rows)
+
+
+def narrow(spec: GameSpec, rows: Sequence[Row], codes: Codes | None = None) -> Codes:
+    """Those of `codes`, by default the secrets, that fit every row."""
+    spec.codebook.check_listable()
+    for guess, feedback in rows:
+        fits = np.flatnonzero(spec.score_guess(guess, codes) == feedback)
+        codes = fits if codes is None else codes[fits]
+    return spec.secrets if codes is None else codes
+
+
+def require_candidates(spec: GameSpec, rows: Sequence[Row], codes: Codes | None = None) -> Codes:
+    """Like `narrow`, but a ContradictionError takes the place of an empty answer."""
+    candidates = narrow(spec, rows, codes)
+    if len(candidates):
+        return candidates
+    fixes = mends(spec, rows, codes)
+    advice = [
+        f"row {index + 1} ({describe(spec, [rows[index]])}) would fit with "
+        + " or ".join(spec.scoring.short(id_) for id_ in ids)
+        for index, ids in fixes.items()
+    ]
+    reason = "; ".join(advice) or "more than one row must be wrong"
+    raise ContradictionError(f"no code fits this history: {reason}", tuple(fixes))
+
+
+def mends(spec: GameSpec, rows: Sequence[Row], codes: Codes | None = None) -> dict[int, list[int]]:
+    """For each row whose removal alone leaves candidates, the feedback ids that those give it."""
+    codes = narrow(spec, (), codes)
+    missed = np.full(len(codes), -1, np.int32)  # the one row that a code has failed so far
+    for index, (guess, feedback) in enumerate(rows):
+        fails = spec.score_guess(guess, codes) != feedback
+        keep = ~fails | (missed < 0)
+        codes, missed = codes[keep], np.where(fails, np.int32(index), missed)[keep]
+    return {
+        index: np.unique(spec.score_guess(rows[index].guess, codes[missed == index])).tolist()
+        for index in np.unique(missed[missed >= 0]).tolist()
+    }

@@ -1,0 +1,100 @@
+"""What is to be solved: the arguments that `solve` and `optimal` share, and positions in the tree."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .. import checks
+from ..errors import InvalidCodeError, MastermindError
+from .history import History, Row, parse_history, require_candidates
+from .spec import GameSpec
+
+MAX_OPENING = 100
+
+
+@dataclass(frozen=True)
+class Position:
+    members: NDArray[np.uint32]  # the candidates, ascending
+    rows: tuple[Row, ...] = ()  # the turns since the tree's root
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def split(self, spec: GameSpec, guess: int) -> list[Position]:
+        """The positions that can follow a guess, by feedback id."""
+        ids = spec.score_guess(guess, self.members if len(self) < len(spec) else None)
+        order = np.argsort(ids, kind="stable")
+        ends = ids.take(order).searchsorted(np.arange(len(spec.scoring), dtype=np.uint8), "right").tolist()
+        members = self.members.take(order)
+        return [
+            Position(members[start:end], (*self.rows, Row(guess, id_)))
+            for id_, (start, end) in enumerate(zip([0, *ends], ends[:-1], strict=False))
+            if end > start
+        ]
+
+    @property
+    def feedback(self) -> int:
+        """The feedback id that led here, as a tree holds it."""
+        return self.rows[-1].feedback if self.rows else 0
+
+    @property
+    def key(self) -> str:
+        """The position's name in a checkpoint."""
+        return "/".join(f"{guess}:{feedback}" for guess, feedback in self.rows)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Small enough to travel with every task."""
+
+    spec: GameSpec
+    history: tuple[Row, ...]
+    opening: tuple[int, ...]
+    consistent: bool
+    whole: bool  # whether every code that fits the history is a candidate
+
+    def forced(self, position: Position) -> int | None:
+        """The only guess allowed at a position, if there is just one."""
+        if len(position) == 1:
+            return int(position.members[0])
+        return self.opening[len(position.rows)] if len(position.rows) < len(self.opening) else None
+
+    def path(self, position: Position, room: int = 0) -> NDArray[np.int32]:
+        """The guesses from the game's start to `position`, the rest of the opening, and `room` more."""
+        played = [guess for guess, _ in self.history + position.rows]
+        return np.array([*played, *self.opening[len(position.rows) :], *[0] * room], np.int32)
+
+    def identity(self, root: Position, *more: object) -> str:
+        """A digest of everything that the result depends on."""
+        facts = [self.spec.definition, self.history, self.opening, self.consistent, *more]
+        return hashlib.sha256(json.dumps(facts).encode() + root.members.astype("<u4").tobytes()).hexdigest()
+
+
+def set_problem(
+    spec: GameSpec,
+    history: History = (),
+    opening: Iterable[str] = (),
+    consistent: bool = False,
+    secrets: ArrayLike | None = None,
+) -> tuple[Problem, Position]:
+    """Check the arguments, and find the root of the tree."""
+    spec.codebook.check_listable()
+    texts = [opening] if isinstance(opening, str | int) else checks.items(opening, "codes", InvalidCodeError)
+    checks.whole(len(texts), "the length of the opening", 0, MAX_OPENING)
+    rows, guesses = parse_history(spec, history), tuple(spec.codebook.numbers(texts).tolist())
+    chosen = None if secrets is None else np.unique(spec.codebook.checked(secrets))
+    if chosen is not None and not len(chosen):
+        raise MastermindError("secrets is empty: give at least one code number, or None for all")
+    whole = chosen is None or len(chosen) == len(spec)
+    problem = Problem(spec, rows, guesses, checks.flag(consistent, "consistent"), whole)
+    return problem, Position(require_candidates(spec, rows, chosen).astype(np.uint32))
+
+
+def check_seed(seed: int) -> int:
+    return checks.whole(seed, "seed", 0, 2**64 - 1)

@@ -1,0 +1,86 @@
+"""What a kind of feedback must say about itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..numbering import Planes, pieces
+
+FeedbackIds: TypeAlias = NDArray[np.uint8]
+
+
+class Scoring(ABC):
+    """The feedback of codes with so many pegs. An *id* is a place in `feedbacks`, and the last is the win.
+
+    A guess wins against itself, and against no other secret.
+    """
+
+    name: ClassVar[str]
+
+    # Abilities, which let the engines skip work. Each is off unless a scoring declares it.
+    is_symmetric: ClassVar[bool] = False  # the guess and the secret can change places
+    treats_colours_alike: ClassVar[bool] = False  # renaming the colours of both codes keeps the feedback
+    treats_places_alike: ClassVar[bool] = False  # and so does reordering the places of both
+    splits_by_multiset: ClassVar[bool] = False  # it tells just the blacks and the shared colours
+
+    def __init__(self, pegs: int, bulls: bool = False) -> None:
+        self.pegs = pegs
+        self.bulls = bulls  # whether to speak of bulls and cows
+        self.feedbacks = tuple(self.list_feedbacks())
+        self.win = len(self.feedbacks) - 1
+
+    def __len__(self) -> int:
+        return len(self.feedbacks)
+
+    @abstractmethod
+    def list_feedbacks(self) -> Sequence[Any]:
+        """Every feedback as users get it, in the order of the ids."""
+
+    @abstractmethod
+    def score(self, guesses: Planes, secrets: Planes) -> FeedbackIds:
+        """Feedback ids. The axes after the first broadcast."""
+
+    @abstractmethod
+    def read(self, value: object) -> int:
+        """The id of a feedback in any of its spellings, or InvalidFeedbackError."""
+
+    @abstractmethod
+    def short(self, id_: int) -> str:
+        """A compact spelling that `read` takes."""
+
+    @abstractmethod
+    def spoken(self, id_: int) -> str:
+        """A spelling in words."""
+
+    def max_depth(self, colours: int) -> int | None:
+        """The most guesses in a game where each wins or splits the candidates, if a bound is known."""
+        return None
+
+    def table(self, guesses: Planes, secrets: Planes) -> FeedbackIds:
+        """The feedback id of every guess against every secret, as (guesses, secrets)."""
+        table = np.empty((guesses.shape[1], secrets.shape[1]), np.uint8)
+        for columns in pieces(secrets.shape[1]):
+            some = secrets[:, None, columns]
+            for rows in pieces(guesses.shape[1], max(1, some.shape[2] // 4)):
+                table[rows, columns] = self.score(guesses[:, rows, None], some)
+        return table
+
+
+def blacks(guesses: Planes, secrets: Planes) -> NDArray[np.uint8]:
+    """The pegs in place. The axes after the first broadcast."""
+    count = np.zeros(np.broadcast_shapes(guesses.shape[1:], secrets.shape[1:]), np.uint8)
+    for guess, secret in zip(guesses, secrets, strict=True):
+        count += guess == secret
+    return count
+
+
+def shared_colours(guesses: Planes, secrets: Planes) -> NDArray[np.uint8]:
+    """Black plus white. The axes after the first broadcast."""
+    total = np.zeros(np.broadcast_shapes(guesses.shape[1:], secrets.shape[1:]), np.uint8)
+    for colour in np.flatnonzero(np.bincount(min(guesses, secrets, key=np.size).ravel())).tolist():
+        ours, theirs = ((side == colour).view(np.uint8).sum(0, np.uint8) for side in (guesses, secrets))
+        total += np.minimum(ours, theirs)
+    return total

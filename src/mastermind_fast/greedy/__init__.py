@@ -1,0 +1,1 @@
+"""The engine of `solve`: a rule's guess, and its tree."""

@@ -1,0 +1,114 @@
+"""What a partition costs under each rule, and keeping the best guess so far.
+
+Costs are compared as exact integers. Float lanes only sift out the guesses that cannot be the best.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels.arrays import CodeList, Int, Ints
+from ...kernels.jit import inline, kernel, portable
+from ...kernels.lanes import Lanes, bits, lanes, load, lowest_bit, where
+from ...kernels.logarithm import log2_below
+from ...rules import ENTROPY, EXPECTED_SIZE, MINIMAX, MOST_PARTS
+
+LOG_SCALE = 2**32  # the fixed point of RuleTerms.n_log_n
+MARGIN = 1.00002  # more than all the rounding in a float cost
+OUTSIDER = 1 << 30  # added to the rank of a guess that is no candidate; above every code
+
+
+class RuleTerms(NamedTuple):
+    kind: int
+    consistent: bool
+    seed: np.uint64
+    n_log_n: NDArray[np.int64]  # by part size; empty but for ENTROPY
+
+
+class Best(NamedTuple):
+    """Lower is better, in the order of the fields."""
+
+    cost: int
+    rank: int  # the code, plus OUTSIDER
+
+
+NO_GUESS = Best(1 << 62, 2 * OUTSIDER - 1)
+
+
+@portable
+def add_part(rule: RuleTerms, cost: Int, size: Int) -> Int:
+    """The exact cost with one more part: each rule's measure, for ints or for numpy's arrays."""
+    if rule.kind == MINIMAX:
+        return np.maximum(cost, size)
+    if rule.kind == MOST_PARTS:
+        return cost + size - (size > 0)
+    return cost + (size * size if rule.kind == EXPECTED_SIZE else rule.n_log_n[size])
+
+
+@inline
+def perfect_cost(rule: RuleTerms, candidates: int) -> Int:
+    """The cost of a guess that tells every candidate apart."""
+    return 1 if rule.kind == MINIMAX else add_part(rule, 0, 1) * candidates
+
+
+@inline
+def part_cost(kind: int, size: Lanes) -> Lanes:
+    """What one part adds to a cost, or a little less."""
+    if kind == MINIMAX:
+        return size
+    if kind == MOST_PARTS:
+        return max(size - 1, 0)
+    return size * (size if kind == EXPECTED_SIZE else log2_below(size))
+
+
+@inline
+def add_parts(kind: int, cost: Lanes, sizes: Ints, start: int, stop: int) -> Lanes:
+    """The float costs with these rows of part sizes."""
+    for row in range(start, stop):
+        part = part_cost(kind, lanes(load(sizes, row), np.float32))
+        cost = max(cost, part) if kind == MINIMAX else cost + part
+    return cost
+
+
+@inline
+def ceiling(kind: int, cost: int) -> float:
+    """A float that no float cost exceeds unless its exact cost exceeds `cost`."""
+    return cost * (MARGIN / LOG_SCALE if kind == ENTROPY else MARGIN)
+
+
+@inline
+def may_beat(kind: int, best: Best, costs: Lanes, ranks: Lanes) -> Int:
+    """A bit for each lane that could beat `best`, given floors under its cost and its rank."""
+    tie = lanes(ceiling(kind, best.cost), np.float32)
+    return bits(costs <= where(ranks < best.rank, tie, ceiling(kind, best.cost - 1)))
+
+
+@inline
+def keep_best(
+    rule: RuleTerms, best: Best, costs: Lanes, guesses: CodeList, sizes: Ints, wins: int, settled: int
+) -> Best:
+    """The better of `best` and a block's best guess.
+
+    `sizes` has a row for each part, but for those whose exact cost is `settled`. Row `wins` is the
+    winning part, or -1 if the block has no candidate.
+    """
+    ranks = lanes(load(guesses, 0), np.int32)
+    ranks = where(load(sizes, wins) > 0, ranks, ranks + OUTSIDER) if wins >= 0 else ranks + OUTSIDER
+    hopeful = may_beat(rule.kind, best, costs, ranks)
+    while hopeful:
+        lane = lowest_bit(hopeful)
+        hopeful &= hopeful - 1
+        cost = exact_cost(rule, sizes, lane, settled)
+        rank = guesses[lane] + (0 if wins >= 0 and sizes[wins, lane] else OUTSIDER)
+        if cost < best.cost or (cost == best.cost and rank < best.rank):
+            best = Best(cost, rank)
+            hopeful &= may_beat(rule.kind, best, costs, ranks)
+    return best
+
+
+@kernel
+def exact_cost(rule: RuleTerms, sizes: Ints, lane: int, cost: int) -> int:
+    for row in range(len(sizes)):
+        cost = add_part(rule, cost, sizes[row, lane])
+    return cost

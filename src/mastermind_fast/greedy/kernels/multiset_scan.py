@@ -1,0 +1,80 @@
+"""Finding a rule's best guess one colour multiset at a time.
+
+Black plus white depends only on the two codes' multisets. So all the guesses of a multiset split the
+candidates into the same *groups*, by that sum, and a group with the sum t splits into t + 1 parts at
+most. That bounds the cost of all those guesses, and for the few multisets that pass the bound, only
+blacks are left to count.
+"""
+
+from ...kernels.arrays import CodeList, GameTables, Scratch, blocks_for
+from ...kernels.jit import kernel
+from ...kernels.lanes import LANES, is_set, load, lowest_bit, store, where
+from ...kernels.multisets import Multisets
+from ...kernels.symmetry import Likeness, Symmetries, colours_are_lowest, is_trivial, lowest_guesses
+from .census import bound_groups, size_groups, take_census
+from .costs import OUTSIDER, Best, RuleTerms, may_beat, perfect_cost
+from .groups import Groups, scan_guesses
+from .pairs import PAIRS_UP_TO, hopeless_blocks
+
+SIFT_FROM = 1000  # with fewer candidates, trying a guess costs less than finding that it has a twin
+
+
+@kernel
+def scan_multisets(
+    tables: GameTables,
+    multisets: Multisets | None,
+    symmetries: Symmetries,
+    alike: Likeness,
+    rule: RuleTerms,
+    members: CodeList,
+    best: Best,
+    groups: Groups,
+    scratch: Scratch,
+) -> Best:
+    """The better of `best` and every guess. With LANES candidates or fewer, `best` must cover those."""
+    if multisets is None:  # numba then drops the rest, so a small game compiles in half the time
+        return best
+    kinds = groups.kinds[: len(members)]
+    for index, secret in enumerate(members):
+        kinds[index] = multisets.of[secret]
+    census = groups.census[: take_census(kinds, groups.counts, groups.census)]
+    store(groups.sums, len(members) >> 6, 255)  # the lanes beyond the last candidate are in no group
+    perfect = perfect_cost(rule, len(members))
+    for block in range(blocks_for(len(multisets.colours))):
+        if best.cost == perfect and best.rank < multisets.lowest[block * LANES] + OUTSIDER:
+            break  # no candidate splits perfectly, or we would not be here
+        size_groups(tables, multisets.shared, census, block, groups.sizes, scratch)
+        bound_groups(tables, rule.kind, groups)
+        floors, ranks = load(groups.floors, tables.places + 1), load(multisets.lowest, block)
+        has_candidate = load(groups.sizes, tables.places) > (0 if len(members) > LANES else LANES)
+        ranks = where(has_candidate, ranks, ranks + OUTSIDER)
+        hopeful = may_beat(rule.kind, best, floors, ranks)
+        while hopeful and not is_set(scratch.stop):
+            lane = lowest_bit(hopeful)
+            hopeful &= hopeful - 1
+            multiset = block * LANES + lane
+            if multiset >= len(multisets.colours):
+                break
+            used = multisets.colours[multiset]
+            if not colours_are_lowest(symmetries, alike, used):
+                continue
+            start, stop = multisets.starts[multiset], multisets.starts[multiset + 1]
+            guesses = multisets.guesses[start * LANES : stop * LANES]
+            planes = multisets.planes[start * tables.places :]
+            if len(members) >= SIFT_FROM and not is_trivial(alike, used):
+                guesses = scratch.listed[: lowest_guesses(tables, symmetries, alike, guesses, scratch.listed)]
+                planes = planes[:0]
+                if not len(guesses):
+                    continue
+            sums = multisets.shared[multiset]
+            for index, kind in enumerate(kinds):
+                groups.sums[index] = sums[kind]
+            if len(members) <= PAIRS_UP_TO:
+                skip = hopeless_blocks(
+                    tables, rule.kind, members, lane, guesses, planes, best, groups, scratch
+                )
+                guesses, planes = guesses[skip * LANES :], planes[skip * tables.places :]
+            if len(guesses):
+                best = scan_guesses(tables, rule, members, lane, guesses, planes, best, groups, scratch)
+                hopeful &= may_beat(rule.kind, best, floors, ranks)
+    return best

@@ -1,0 +1,85 @@
+"""Part sizes and costs as numpy arrays, for rankings and for a user's own rule."""
+
+from collections.abc import Iterator
+from functools import partial, reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import MastermindError, quote
+from ..games.numbering import Codes
+from ..games.problem import Position, Problem
+from ..kernels.lanes import LANES
+from ..kernels.orders import lowest_twins, symmetries_of
+from ..kernels.parts import size_table
+from ..kernels.scratch import new_scratch
+from ..kernels.tables import tables_of, whole_blocks
+from ..rules import Measure, Rule
+from ..runtime.stop import Stop
+from .kernels.costs import add_part
+from .terms import rule_terms
+
+_PAIRS_A_CALL = 1 << 29  # some hundredths of a second
+_ROWS_A_CALL = 1 << 14
+_TWINS_FROM = 1 << 22  # pairs; a smaller scan is quicker than finding what it could skip
+
+
+def part_sizes(
+    problem: Problem, position: Position, guesses: Codes, stop: Stop
+) -> Iterator[NDArray[np.int64]]:
+    """A row of part sizes for each of `guesses`, which ascend, some rows at a time."""
+    spec = problem.spec
+    tables, scratch = tables_of(spec), new_scratch(spec, len(position), stop.flag)
+    listed = tables.codes if len(guesses) == len(spec) else whole_blocks(guesses.astype(np.uint32))
+    step = min(_ROWS_A_CALL, LANES * (1 + _PAIRS_A_CALL // LANES // len(position)))
+    for start in range(0, len(guesses), step):
+        table = np.zeros((min(step, len(guesses) - start), len(spec.scoring)), np.int64)
+        size_table(tables, position.members, listed[start:], table, scratch)
+        yield table
+
+
+def twins_at(problem: Problem, position: Position) -> Codes:
+    """For each code, a code no higher that splits the candidates alike and is one just when it is."""
+    spec = problem.spec
+    if len(position) * len(spec) < _TWINS_FROM:
+        return np.arange(len(spec))
+    path = problem.path(position)[: len(problem.history) + len(position.rows)]
+    return lowest_twins(spec, symmetries_of(spec, problem.whole), path, position.members)
+
+
+def ranked(problem: Problem, position: Position, rule: Rule, top: int | None, stop: Stop) -> Codes:
+    """The best guesses by a rule that measures parts, of those that can win or split."""
+    guesses = position.members.astype(np.int64) if problem.consistent else np.arange(len(problem.spec))
+    twins = twins_at(problem, position)[guesses]
+    distinct = guesses[twins == guesses]
+    measure = rule if callable(rule) else measure_of(problem, rule)
+    columns = []
+    for sizes in part_sizes(problem, position, distinct, stop):
+        if stop:
+            return guesses[:1]
+        outsider = sizes[:, -1] == 0
+        useful = ~outsider | (np.count_nonzero(sizes, axis=1) > 1)
+        columns.append((_costs(measure, sizes, useful), outsider, useful))
+    rows = np.searchsorted(distinct, twins) if len(distinct) < len(guesses) else slice(None)
+    costs, outsider, useful = (np.concatenate(column)[rows] for column in zip(*columns, strict=True))
+    if top is not None and top < np.count_nonzero(useful):
+        useful &= costs <= np.partition(costs[useful], top - 1)[top - 1]
+    return np.take(guesses[useful], np.lexsort((outsider[useful], costs[useful]))[:top])
+
+
+def measure_of(problem: Problem, rule: str) -> Measure:
+    """A built-in rule, in the form of a user's own."""
+    add = partial(add_part, rule_terms(problem, rule))
+    return lambda sizes: reduce(add, sizes.T, 0)
+
+
+def _costs(measure: Measure, sizes: NDArray[np.int64], useful: NDArray[np.bool_]) -> NDArray[np.number]:
+    costs = np.asarray(measure(sizes))
+    if costs.shape != useful.shape or costs.dtype.kind not in "biuf":
+        raise MastermindError(
+            f"a rule must return one number for each of its {len(useful)} rows of part sizes, "
+            f"not an array of {costs.dtype} with the shape {costs.shape}"
+        )
+    if (broken := np.isnan(costs) & useful).any():
+        raise MastermindError(f"the rule returned NaN for the part sizes {quote(sizes[broken][0].tolist())}")
+    return costs

@@ -1,0 +1,102 @@
+"""The task of `solve`: growing a rule's trees for some sibling positions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..games.problem import Position, Problem
+from ..games.spec import SMALL, GameSpec
+from ..kernels.lanes import LANES
+from ..kernels.multisets import MAX_MULTISETS, multisets_of, multisets_pay
+from ..kernels.orders import symmetries_of
+from ..kernels.scratch import new_scratch
+from ..kernels.tables import aligned, tables_of
+from ..rules import UNMEASURED, Rule
+from ..runtime.stop import Stop
+from ..tree import COLUMNS, DEPTH, FEEDBACK, Tree, graft
+from .kernels.groups import Groups
+from .kernels.grow import grow
+from .ranking import ranked
+from .terms import rule_terms
+
+
+@dataclass(frozen=True)
+class GrowTask:
+    problem: Problem
+    rule: Rule
+    seed: int
+    positions: list[Position]  # siblings
+    descend: bool  # whether whole trees are wanted, or just each first guess, in a tree of one row
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether this takes some milliseconds at most: a small game, and nothing to compile."""
+        if len(self.problem.spec) > SMALL or callable(self.rule):
+            return False
+        return any(str(multisets) == "none" for _, multisets, *_ in grow.signatures)  # type: ignore[attr-defined]
+
+
+def grow_trees(task: GrowTask, stop: Stop) -> list[Tree]:
+    """A tree for each position, with depths counted from the root of the problem."""
+    if callable(task.rule):
+        trees = [_grow_in_python(task, position, stop) for position in task.positions]
+        for tree, position in zip(trees, task.positions, strict=True):
+            tree[0, FEEDBACK] = position.feedback
+        return trees
+    problem, spec, first = task.problem, task.problem.spec, task.positions[0]
+    members = np.concatenate([position.members for position in task.positions])
+    depth, room = len(problem.history) + len(first.rows), spec.max_depth(len(members))
+    path = problem.path(first, room)
+
+    pending = np.empty((len(path) * len(spec.scoring) + 1, 4), np.int32)
+    end = len(members)
+    for row, position in enumerate(reversed(task.positions)):
+        pending[row] = end - len(position), end, position.feedback, depth
+        end -= len(position)
+
+    by_multiset = task.rule not in UNMEASURED and not problem.consistent and multisets_pay(spec)
+    # Each node wins or splits, but for those of the opening.
+    tree = np.empty(
+        ((2 + len(problem.opening)) * len(members) if task.descend else len(pending), COLUMNS), np.int32
+    )
+    rows = grow(
+        tables_of(spec),
+        multisets_of(spec) if by_multiset else None,
+        symmetries_of(spec, problem.whole),
+        rule_terms(problem, task.rule, task.seed),
+        members,
+        pending,
+        len(task.positions),
+        path,
+        len(problem.history) + len(problem.opening),
+        task.descend,
+        tree,
+        new_groups(spec, len(members)),
+        new_scratch(spec, len(members), stop.flag),
+    )
+    tree = tree[:rows].copy()
+    tree[:, DEPTH] -= len(problem.history)
+    return np.split(tree, np.flatnonzero(tree[:, DEPTH] == len(first.rows))[1:])
+
+
+def new_groups(spec: GameSpec, candidates: int) -> Groups:
+    return Groups(
+        sizes=aligned(spec.pegs + 1, np.int32),
+        floors=aligned(spec.pegs + 2, np.float32),
+        census=np.empty((candidates, 2), np.uint16),
+        counts=np.zeros(MAX_MULTISETS, np.int32),
+        kinds=np.empty(candidates, np.uint16),
+        members=np.zeros(candidates + 3, np.uint32),
+        sums=np.empty(candidates + LANES, np.uint8),
+        order=np.empty(spec.pegs + 1, np.uint8),
+    )
+
+
+def _grow_in_python(task: GrowTask, start: Position, stop: Stop) -> Tree:
+    """The tree of a user's own rule, which is called once or more for each position."""
+    guess = task.problem.forced(start)
+    if guess is None:
+        guess = int(ranked(task.problem, start, task.rule, 1, stop)[0])
+    parts = start.split(task.problem.spec, guess) if task.descend and len(start) > 1 and not stop else []
+    branches = {part.feedback: _grow_in_python(task, part, stop) for part in parts}
+    return graft(guess, len(start.rows), len(start), branches)

@@ -1,0 +1,58 @@
+"""The arrays that kernels take: their types, and lists of guesses in blocks of LANES."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .jit import inline
+from .lanes import LANES
+
+Bytes: TypeAlias = NDArray[np.uint8]
+CodeList: TypeAlias = NDArray[np.uint32]  # unsigned, so that an index needs no test for a negative
+Ints: TypeAlias = NDArray[np.int32]
+Int: TypeAlias = Any  # an integer of any width: numba and numpy's stubs do not agree on them
+
+as_int: Callable[[Any], int] = np.int64  # type: ignore[assignment]  # numba's int() keeps a narrow type
+as_size: Callable[[Any], int] = np.uint64  # type: ignore[assignment]  # as an index, it is never negative
+
+
+class GameTables(NamedTuple):
+    """A game as the kernels see it. Each scorer has a subclass, by which `per_scoring` knows it."""
+
+    places: int
+    colours: int
+    feedbacks: int  # how many ids there are; the last is the win
+    pegs: Bytes  # (codes, places)
+    earlier: Bytes  # (codes, places): how many pegs before this one have its colour
+    codes: CodeList  # every guess, in whole blocks
+    matrix: Bytes  # (secrets, guesses in whole blocks) of feedback ids; empty if it would not fit in cache
+    planes: Bytes  # for each block, a row for each place's peg and each colour's count; may be empty
+
+
+class Scratch(NamedTuple):
+    """One thread's working space."""
+
+    stop: Bytes  # set by another thread to end the work; what is found after that is worthless
+    values: Bytes  # a row for each candidate of a run
+    tallies: Bytes  # a row for each part: its size within a run
+    sizes: Ints  # the same, over all runs
+    planes: Bytes  # one block, as in GameTables.planes
+    counts: Bytes  # for each colour, how many pegs of a guess have it
+    ids: Bytes  # a feedback id for each candidate
+    spare: CodeList  # room for the candidates
+    listed: CodeList  # room for a list of guesses
+
+
+@inline
+def blocks_for(count: int) -> int:
+    return (count + LANES - 1) >> 6
+
+
+@inline
+def pad(listed: CodeList, count: int) -> int:
+    """Fill a list of `count` guesses up to whole blocks by repeating the last, and return its length."""
+    for slot in range(count, blocks_for(count) * LANES):
+        listed[slot] = listed[count - 1]
+    return blocks_for(count) * LANES

@@ -1,0 +1,65 @@
+"""The tables that kernels read. Each is built once a game, and holds nothing that a solver found."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from ..games.spec import SMALL, GameSpec
+from .arrays import Bytes, GameTables
+from .lanes import LANES
+from .scorers import TABLES
+
+MAX_PLANE_BYTES = 1 << 26
+
+
+def aligned(rows: int, dtype: DTypeLike) -> NDArray[Any]:
+    """An unfilled (rows, LANES) array that starts on a cache line."""
+    size = rows * LANES * np.dtype(dtype).itemsize
+    raw = np.empty(size + 64, np.uint8)
+    start = -raw.ctypes.data % 64
+    return raw[start : start + size].view(dtype).reshape(rows, LANES)
+
+
+def whole_blocks(array: NDArray[Any]) -> NDArray[Any]:
+    """`array` with its last axis filled up to a multiple of LANES by repeating the last entry."""
+    return np.concatenate([array, np.repeat(array[..., -1:], -array.shape[-1] % LANES, -1)], -1)
+
+
+def _rows(array: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    rows = aligned(array.size // LANES, np.uint8)
+    rows.reshape(array.shape)[...] = array
+    return rows
+
+
+def by_block(planes: Bytes) -> Bytes:
+    """Planes of guesses in whole blocks, with each block's rows together."""
+    return _rows(planes.reshape(len(planes), -1, LANES).swapaxes(0, 1))
+
+
+def has_matrix(spec: GameSpec, up_to: int = 0) -> bool:
+    """Whether the game is small, or has no more codes than `up_to`."""
+    return len(spec) <= max(SMALL, up_to)
+
+
+def tables_of(spec: GameSpec, matrix_up_to: int = 0) -> GameTables:
+    return build_tables(spec, has_matrix(spec, matrix_up_to))
+
+
+@lru_cache(maxsize=3)
+def build_tables(spec: GameSpec, with_matrix: bool) -> GameTables:
+    listing = spec.codebook.listing
+    earlier = np.stack(
+        [(listing[:place] == listing[place]).sum(0, np.uint8) for place in range(spec.pegs)], 1
+    )
+    matrix = planes = aligned(0, np.uint8)
+    if with_matrix:
+        by_secret = spec.matrix if spec.scoring.is_symmetric else spec.matrix.T
+        matrix = _rows(whole_blocks(by_secret)).reshape(len(spec), -1)
+    elif len(spec) * (spec.pegs + spec.colours) <= MAX_PLANE_BYTES:
+        counts = [(listing == colour).sum(0, np.uint8) for colour in range(spec.colours)]
+        planes = by_block(whole_blocks(np.vstack([listing, *counts])))
+    codes = whole_blocks(np.arange(len(spec), dtype=np.uint32))
+    sizes = spec.pegs, spec.colours, len(spec.scoring)
+    return TABLES[spec.scoring.name](*sizes, listing.T.copy(), earlier, codes, matrix, planes)

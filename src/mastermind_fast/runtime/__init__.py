@@ -1,0 +1,1 @@
+"""Running a job: threads and clusters, checkpoints, and progress."""

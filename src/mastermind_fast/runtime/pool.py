@@ -1,0 +1,114 @@
+"""Running tasks on threads, or on the caller's executor.
+
+Nothing long runs on the caller's thread, which therefore always hears Ctrl-C. Each job has threads of
+its own, so calls from several threads, or after a fork, share nothing.
+"""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, Generic, Self, TypeVar
+
+from .. import checks
+from ..errors import MastermindError, quote
+from .cluster import Watch, check_cluster, dask_client
+from .cores import usable_cores
+from .stop import Stop
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+MAX_WORKERS = 10_000
+
+
+def _run(function: Callable[[Task, Stop], Result], task: Task, stop: Stop) -> tuple[Result] | tuple[()]:
+    """A task's result, unless it was told to give up."""
+    with stop.on_time():
+        result = function(task, stop)
+    return () if stop else (result,)
+
+
+class Pool(Generic[Task, Result]):
+    """Runs `function(task, stop)`. Leaving the `with` block abandons whatever is under way."""
+
+    def __init__(
+        self,
+        function: Callable[[Task, Stop], Result],
+        workers: int | None = None,
+        executor: Executor | None = None,
+        seconds: float = math.inf,
+    ) -> None:
+        self.workers = count_workers(workers, executor)
+        self._watch = None
+        if client := dask_client(executor):
+            check_cluster(client)
+            self._watch = Watch(client)
+        self.stop = Stop(seconds)
+        self._function = function
+        self._executor = executor or ThreadPoolExecutor(self.workers, "mastermind")
+        self._borrowed = executor is not None
+        self._running: dict[Future[Any], Task] = {}
+        self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop.set()
+        for future in self._running:
+            future.cancel()
+        if not self._borrowed:
+            self._executor.shutdown(wait=False)
+
+    def __len__(self) -> int:
+        return len(self._running)
+
+    def submit(self, task: Task, brief: bool = False) -> None:
+        """Start a task. One that is `brief`, so that waking a thread would cost as much, is run at once."""
+        if brief and not self._borrowed:
+            future: Future[Any] = Future()
+            future.set_result(_run(self._function, task, self.stop))
+        else:
+            future = self._executor.submit(_run, self._function, task, self.stop)
+        self._running[future] = task
+        future.add_done_callback(self._finished.put)
+
+    def collect(self) -> list[tuple[Task, Result]]:
+        """Wait for a task, and return all that have finished. Past the deadline, raise OutOfTime."""
+        futures: list[Future[Any]] = []
+        while not futures or not self._finished.empty():
+            if (left := self.stop.deadline - time.monotonic()) <= 0:
+                raise OutOfTime
+            if self._watch:
+                self._watch.check()
+            with suppress(Empty):  # a wait with no limit would not hear Ctrl-C on Windows
+                futures.append(self._finished.get(timeout=min(left, 0.1)))
+        if not all(future.result() for future in futures):
+            raise OutOfTime
+        return [(self._running.pop(future), future.result()[0]) for future in futures]
+
+
+class OutOfTime(Exception):
+    """The deadline of a Pool has passed."""
+
+
+def run_one(function: Callable[[Task, Stop], Result], task: Task) -> Result:
+    with Pool(function, workers=1) as pool:
+        pool.submit(task)
+        return pool.collect()[0][1]
+
+
+def count_workers(workers: int | None, executor: Executor | None) -> int:
+    """How many tasks can run at once. Executors have no public way to say, so ask the known kinds."""
+    if executor is not None and not callable(getattr(executor, "submit", None)):
+        raise MastermindError(f"executor must be a concurrent.futures.Executor, not {quote(executor)}")
+    if workers is not None:
+        return checks.whole(workers, "workers", 1, MAX_WORKERS)
+    if client := dask_client(executor):
+        return max(1, int(sum(client.nthreads().values())))
+    return getattr(executor, "_max_workers", None) or usable_cores()

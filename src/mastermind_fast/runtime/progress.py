@@ -1,0 +1,30 @@
+"""What a long job tells its caller as it goes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from ..errors import MastermindError, quote
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`done` of `total` units of work. An exact search also gives its `best` value and `lower_bound`,
+    and names the `stage` that `done` and `total` are about."""
+
+    done: int
+    total: int
+    best: int | None = None
+    lower_bound: int | None = None
+    stage: str | None = None
+
+
+Progress.__module__ = "mastermind_fast"  # the name under which it is pickled
+
+Reporter: TypeAlias = Callable[[Progress], object]
+
+
+def reporter(progress: Reporter | None) -> Reporter:
+    if progress is not None and not callable(progress):
+        raise MastermindError(f"progress must be a callable that takes a Progress, not {quote(progress)}")
+    return progress or (lambda _: None)

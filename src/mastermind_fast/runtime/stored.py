@@ -1,0 +1,64 @@
+"""Reading trees back from a checkpoint. Each is replayed, so that a stored tree is never taken on trust."""
+
+import numpy as np
+
+from ..games.problem import Position, Problem
+from ..tree import COLUMNS, DEPTH, FEEDBACK, GUESS, SIZE, WINS, Tree, parents
+from .checkpoint import Checkpoint, Record
+
+
+def stored_tree(saved: Checkpoint, name: str, problem: Problem, position: Position) -> Tree | None:
+    if (values := saved.get(Record.TREE, name)) is None:
+        return None
+    tree = values[: len(values) // COLUMNS * COLUMNS].reshape(-1, COLUMNS)
+    if not (
+        _is_tree(tree, problem, position) and _is_allowed(tree, problem) and _finds(tree, problem, position)
+    ):
+        raise saved.damaged("a tree in it fails on replay")
+    return tree
+
+
+def stored_guess(saved: Checkpoint, name: str, problem: Problem, position: Position) -> int | None:
+    if (values := saved.get(Record.GUESS, name)) is None:
+        return None
+    if len(values) and 0 <= (guess := int(values[GUESS])) < len(problem.spec):
+        is_useful = max(map(len, position.split(problem.spec, guess)), default=0) < len(position)
+        if is_useful and (guess in position.members or not problem.consistent):
+            return guess
+    raise saved.damaged("a guess in it is not allowed")
+
+
+def _is_tree(tree: Tree, problem: Problem, position: Position) -> bool:
+    """Whether these rows are in preorder, start at `position`, and hold codes of the game."""
+    depths = tree[:, DEPTH]
+    return bool(
+        len(tree)
+        and (depths[0], tree[0, FEEDBACK]) == (len(position.rows), position.feedback)
+        and ((depths[1:] > depths[0]) & (depths[1:] <= depths[:-1] + 1)).all()
+        and ((tree[:, GUESS] >= 0) & (tree[:, GUESS] < len(problem.spec))).all()
+        and np.isin(tree[:, WINS], (0, 1)).all()
+    )
+
+
+def _is_allowed(tree: Tree, problem: Problem) -> bool:
+    forced = (tree[:, DEPTH] < len(problem.opening)) & (tree[:, SIZE] > 1)
+    opening = np.array(problem.opening, np.int64)[tree[forced, DEPTH]]
+    return bool(
+        (tree[forced, GUESS] == opening).all() and (not problem.consistent or tree[~forced, WINS].all())
+    )
+
+
+def _finds(tree: Tree, problem: Problem, position: Position) -> bool:
+    """Whether each candidate's feedback, and only that, leads to the one node that guesses it."""
+    above, nodes = parents(tree[:, DEPTH] - tree[0, DEPTH]), np.flatnonzero(tree[:, WINS])
+    secrets, sizes = tree[nodes, GUESS], np.bincount(nodes, minlength=len(tree))
+    if not np.array_equal(np.sort(secrets), position.members):
+        return False
+    while (below := nodes > 0).any():
+        secrets, answers, nodes = secrets[below], tree[nodes[below], FEEDBACK], above[nodes[below]]
+        guesses = tree[nodes, GUESS]
+        if ((guesses == secrets) | (problem.spec.score_pairs(guesses, secrets) != answers)).any():
+            return False
+        sizes += np.bincount(nodes, minlength=len(tree))
+    branches = above * len(problem.spec.scoring.feedbacks) + np.where(above < 0, 0, tree[:, FEEDBACK])
+    return bool(sizes.all() and (sizes == tree[:, SIZE]).all() and len(np.unique(branches)) == len(tree))

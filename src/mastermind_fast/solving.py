@@ -1,0 +1,162 @@
+"""`solve` and `optimal`: they check their arguments, and hand a problem to an engine."""
+
+from __future__ import annotations
+
+import math
+import os
+import uuid
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from contextlib import suppress
+from functools import partial
+from numbers import Real
+
+from numpy.typing import ArrayLike
+
+from . import checks
+from .errors import MastermindError, NoStrategyError, TooLargeError, plural, quote
+from .exact import tasks as exact_tasks
+from .exact import terms as exact_terms
+from .exact.kernels.floors import UNCAPPED
+from .exact.optimiser import Optimiser
+from .game import Game, spec_of
+from .games.history import History
+from .games.problem import Position, Problem, check_seed, set_problem
+from .games.spec import GameSpec
+from .greedy.builder import Builder, choose
+from .greedy.tasks import grow_trees
+from .rules import OBJECTIVES, Rule, check_rule
+from .runtime.checkpoint import Checkpoint
+from .runtime.pool import OutOfTime, Pool, count_workers
+from .runtime.progress import Progress, Reporter, reporter
+from .runtime.warming import warm_workers
+from .strategy import Strategy, strategy_of
+
+DEFAULT_MEMORY = 1 << 30
+_WIDEST = 1 << 16  # a greater width is taken as none
+
+
+class SearchInterrupted(KeyboardInterrupt):
+    """Ctrl-C during `optimal`. `strategy` is the best tree so far, or None if there is none yet."""
+
+    def __init__(self, strategy: Strategy | None = None) -> None:
+        super().__init__()
+        self.strategy = strategy
+
+
+def solve(
+    game: Game,
+    rule: Rule = "minimax",
+    *,
+    opening: Iterable[str] = (),
+    consistent: bool = False,
+    history: History = (),
+    secrets: ArrayLike | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: Reporter | None = None,
+    executor: Executor | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+) -> Strategy:
+    """The tree that a rule plays against every candidate.
+
+    `rule` is "first", "random", "minimax", "most-parts", "expected-size", "entropy", or a callable from
+    part sizes (guesses, feedback ids) to one cost a row. Ties go to a candidate, then to the lowest code.
+    The tree never depends on `workers`, `executor` or the machine. docs/api.md has the other arguments.
+    """
+    rule, seed, report = check_rule(rule), check_seed(seed), reporter(progress)
+    problem, root = set_problem(spec_of(game), history, opening, consistent, secrets)
+    if checkpoint is not None and callable(rule):
+        raise MastermindError(
+            "a rule of your own cannot have a checkpoint: a later run could not identify it"
+        )
+    job = "" if checkpoint is None else problem.identity(root, "solve", rule, seed if rule == "random" else 0)
+    with Pool(grow_trees, workers, executor) as pool, Checkpoint(checkpoint, job) as saved:
+        tree = Builder(problem, rule, seed, pool, saved).build(root, report)
+    return Strategy(game, tree, problem.history)
+
+
+def optimal(
+    game: Game,
+    objective: str = "average",
+    *,
+    max_guesses: int | None = None,
+    width: int | None = None,
+    time_limit: float | None = None,
+    memory: int | None = None,
+    opening: Iterable[str] = (),
+    consistent: bool = False,
+    history: History = (),
+    secrets: ArrayLike | None = None,
+    workers: int | None = None,
+    progress: Reporter | None = None,
+    executor: Executor | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+) -> Strategy:
+    """The tree with the least total ("average"), the least worst case ("worst"), or that and then the
+    fewest secrets that need it ("tail").
+
+    With `width` or `time_limit` it is the best found; see its `proven` and `lower_bound`. Ctrl-C raises a
+    KeyboardInterrupt whose `strategy` is the best so far. docs/optimal.md has the other arguments.
+    """
+    if not isinstance(objective, str) or objective not in OBJECTIVES:
+        raise MastermindError(f"objective must be one of {', '.join(OBJECTIVES)}, not {quote(objective)}")
+    cap = UNCAPPED if max_guesses is None else min(checks.whole(max_guesses, "max_guesses", 1), UNCAPPED)
+    limit = 0 if width is None else checks.whole(width, "width", 1)
+    memory = DEFAULT_MEMORY if memory is None else checks.whole(memory, "memory", 0)
+    seconds, threads, report = _seconds(time_limit), count_workers(workers, executor), reporter(progress)
+    problem, root = set_problem(spec_of(game), history, opening, consistent, secrets)
+    limit = 0 if limit >= min(len(game), _WIDEST) else limit
+    job = "" if checkpoint is None else problem.identity(root, "optimal", objective, cap, limit)
+    cache_bytes, levels = _share_memory(problem, root, memory, threads, seconds)
+    terms = exact_terms.Terms(problem, OBJECTIVES[objective], cap, cache_bytes, uuid.uuid4().hex, levels)
+    with Checkpoint(checkpoint, job) as saved:
+        optimiser = Optimiser(terms, root, saved, report, threads, executor)
+        standing = optimiser.standing
+        try:
+            if seconds < math.inf:
+                warm_workers(partial(_compile, problem.spec), threads, executor)
+            with suppress(OutOfTime):
+                optimiser.run(limit, seconds)
+        except KeyboardInterrupt:
+            best = standing.best()
+            raise SearchInterrupted(strategy_of(best, game) if best else None) from None
+    if best := standing.best():
+        report(Progress(1, 1, *standing.bounds()))
+        return strategy_of(best, game)
+    if standing.least_worst() > cap:
+        raise NoStrategyError(f"no strategy always wins within {plural(cap, 'guess')}", proven=True)
+    raise NoStrategyError(
+        f"found no strategy that always wins within {plural(cap, 'guess')}; a wider or longer search might"
+    )
+
+
+def _share_memory(
+    problem: Problem, root: Position, memory: int, threads: int, seconds: float
+) -> tuple[int, int]:
+    """For each thread: the bytes of its cache, and how many lists of moves it has room for."""
+    level_bytes = exact_terms.BYTES_A_MOVE * (len(root) if problem.consistent else len(problem.spec))
+    levels, least = max(memory, DEFAULT_MEMORY) // level_bytes, exact_terms.LEAST_LEVELS
+    if levels < least and seconds == math.inf and len(root) > len(problem.spec.scoring):
+        raise TooLargeError(
+            f"each thread of this search needs {least * level_bytes:,} bytes for its lists "
+            "of moves: raise `memory` to that, or set a time limit"
+        )
+    # Zeroing a cache far larger than a small search can fill would take longer than the search.
+    return min(memory // threads, max(1 << 16, len(root) ** 2 * 4)), max(levels, least)
+
+
+def _compile(spec: GameSpec) -> None:
+    """Run each kernel that a search of this game needs."""
+    problem, root = set_problem(spec, secrets=spec.secrets[:1])
+    for rule in ("first", "minimax"):
+        choose(problem, root, rule)
+    exact_tasks.warm_up(spec)
+
+
+def _seconds(time_limit: object) -> float:
+    if time_limit is None:
+        return math.inf
+    if isinstance(time_limit, bool) or not isinstance(time_limit, Real) or not float(time_limit) >= 0:
+        raise MastermindError(f"time_limit must be a number of seconds, 0 or more, not {quote(time_limit)}")
+    return float(time_limit)
