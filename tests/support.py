@@ -12,6 +12,7 @@ import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.game import make_game
 from mastermind_fast.games.definition import define_board
+from mastermind_fast.games.scorings import SCORINGS
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "mastermind_fast"]
@@ -42,15 +43,36 @@ def word_games(draw, most=130):
 
 
 def games(most=130):
+    """Black and white, with every code a secret."""
     return st.one_of(boards(most), boards(most), word_games(most))
+
+
+@st.composite
+def family(draw, most=130, scorings=tuple(SCORINGS)):
+    """A game of any scoring, whose secrets may be fewer than its codes."""
+    definition = draw(games(most))._spec.definition._replace(scoring=draw(st.sampled_from(scorings)))
+    game, apart = make_game(definition, False), draw(st.sampled_from(["no", "no", "listed", "repeats"]))
+    if apart == "repeats" and game.repeats and not definition.words and 1 < game.pegs <= game.colours:
+        return make_game(definition._replace(repeats=False, guess_repeats=True), False)
+    if apart == "listed":
+        rng = draw(st.randoms(use_true_random=True))
+        return game.with_secrets(rng.choices(range(len(game)), k=rng.randint(1, len(game))))
+    return game
 
 
 def codes_of(game):
     """The game's codes, listed by the reference."""
     if game._spec.definition.words:
         return sorted(tuple(map(game.symbols.index, word)) for word in game._spec.definition.words)
-    codes = reference.all_codes(game.pegs, game.colours, game.repeats)
+    codes = reference.all_codes(game.pegs, game.colours, game._spec.definition.codes_repeat)
     return [code for code in codes if game._spec.definition.leading_zero or game.symbols[code[0]] != "0"]
+
+
+def secrets_of(game):
+    codes = codes_of(game)
+    if game._spec.definition.guess_repeats:
+        return [code for code in codes if len(set(code)) == game.pegs]
+    return [codes[number] for number in game.secrets]
 
 
 def text_of(game, code):
@@ -61,22 +83,30 @@ def text_of(game, code):
 def problems(draw, game, most_secrets=None):
     """The same arguments twice: for the library, and for the reference."""
     codes, rng = codes_of(game), draw(st.randoms(use_true_random=True))
-    secret = rng.choice(codes)
+    secrets, scored = secrets_of(game), {"scoring": game.scoring}
+    secret = rng.choice(secrets)
     played, opening = (rng.choices(codes, k=draw(st.sampled_from([0, 0, 1, 2]))) for _ in range(2))
-    history = [(guess, reference.score(guess, secret)) for guess in played]
-    pool, chosen = codes, None
-    if draw(st.booleans()) or len(reference.candidates(codes, history)) > (most_secrets or len(codes)):
-        pool = sorted({secret, *rng.choices(codes, k=rng.randint(0, (most_secrets or len(codes)) - 1))})
+    history = [(guess, reference.score(guess, secret, **scored)) for guess in played]
+    pool, chosen = secrets, None
+    if draw(st.booleans()) or len(reference.candidates(secrets, history, **scored)) > (
+        most_secrets or len(codes)
+    ):
+        pool = sorted({secret, *rng.choices(secrets, k=rng.randint(0, (most_secrets or len(codes)) - 1))})
         chosen = [codes.index(code) for code in pool]
     consistent = draw(st.sampled_from([False, False, True]))
+    # The reference knows no history, so it could not keep the hints of one.
+    hard = {"hard": True} if game.scoring == "by-place" and not history and draw(st.booleans()) else {}
     ours = {
+        **hard,
         "history": [(text_of(game, guess), feedback) for guess, feedback in history],
         "opening": [text_of(game, guess) for guess in opening],
         "secrets": chosen,
         "consistent": consistent,
     }
     return ours, {
-        "secrets": reference.candidates(pool, history),
+        **hard,
+        "secrets": reference.candidates(pool, history, **scored),
+        **scored,
         "opening": opening,
         "consistent": consistent,
     }
@@ -84,14 +114,14 @@ def problems(draw, game, most_secrets=None):
 
 def as_reference(strategy):
     game = strategy.game
-    branches = {tuple(feedback): as_reference(branch) for feedback, branch in strategy.branches.items()}
+    branches = {feedback: as_reference(branch) for feedback, branch in strategy.branches.items()}
     return tuple(game.to_pegs(game.encode(strategy.opener)).tolist()), branches
 
 
 def replayed(strategy, secrets):
     """The guesses of each secret, by the reference scorer."""
     tree = as_reference(strategy)
-    return [reference.play(tree, secret) for secret in secrets]
+    return [reference.play(tree, secret, scoring=strategy.game.scoring) for secret in secrets]
 
 
 def same_tree(one, other):

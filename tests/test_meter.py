@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 import mastermind_fast as mm
-from mastermind_fast.cli import meter
+from mastermind_fast.cli import board, meter
 from mastermind_fast.formats import json_tree
 
 

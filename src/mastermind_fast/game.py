@@ -11,11 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from . import checks
 from .batch import bit_sets
 from .errors import InvalidCodeError, MastermindError, TooLargeError, quote
-from .games.definition import DIGITS, MAX_PEGS, Definition, define_board, define_words
+from .games.definition import DIGITS, MAX_PEGS, Definition, define_board, define_secrets, define_words
 from .games.history import History, narrow, parse_history
 from .games.numbering import Codes
-from .games.scorings.black_white import Feedback
-from .games.scorings.scoring import FeedbackIds
+from .games.scorings.scoring import FeedbackIds, FeedbackValue
 from .games.spec import GameSpec, make_spec
 
 MAX_ARRAY_BYTES = 1 << 30
@@ -23,7 +22,7 @@ PICKLE_VERSION = 1
 
 
 class Game:
-    """A set of codes that serve as both secrets and guesses. Immutable, hashable and picklable."""
+    """The codes to guess, the secrets among them, and a scoring. Immutable, hashable and picklable."""
 
     __module__ = "mastermind_fast"  # the name under which it is pickled
     _spec: GameSpec
@@ -35,21 +34,53 @@ class Game:
         *,
         repeats: bool = True,
         symbols: Iterable[str] | None = None,
+        guess_repeats: bool = False,
+        scoring: str = "black-white",
     ) -> None:
-        vars(self).update(_spec=GameSpec(define_board(pegs, colours, repeats, symbols), bulls=False))
+        definition = define_board(pegs, colours, repeats, symbols, True, guess_repeats, scoring)
+        vars(self).update(_spec=GameSpec(definition, bulls=False))
 
     @classmethod
     def bulls_and_cows(
-        cls, digits: int = 4, symbols: Iterable[str] = DIGITS, leading_zero: bool = True
+        cls,
+        digits: int = 4,
+        symbols: Iterable[str] = DIGITS,
+        leading_zero: bool = True,
+        *,
+        guess_repeats: bool = False,
+        scoring: str = "black-white",
     ) -> Game:
         """Codes of distinct digits. Without `leading_zero`, no secret or guess starts with "0"."""
         digits = checks.whole(digits, "digits", 1, MAX_PEGS)
-        return make_game(define_board(digits, None, False, symbols, leading_zero), bulls=True)
+        return make_game(
+            define_board(digits, None, False, symbols, leading_zero, guess_repeats, scoring), bulls=True
+        )
 
     @classmethod
-    def from_words(cls, words: Iterable[str]) -> Game:
-        """The game whose codes are these words of one length. Case is folded and duplicates are dropped."""
-        return make_game(define_words(words), bulls=True)
+    def from_words(
+        cls, words: Iterable[str], *, guesses: Iterable[str] | None = None, scoring: str = "black-white"
+    ) -> Game:
+        """The game whose secrets are these words of one length. `guesses` may be played too.
+
+        Case is folded and duplicates are dropped.
+        """
+        return make_game(define_words(words, guesses, scoring), bulls=True)
+
+    def with_secrets(self, codes: ArrayLike) -> Game:
+        """The game with the same codes and numbers, and only these secrets."""
+        spec = self._spec
+        return make_game(
+            define_secrets(spec.definition, spec.codebook.checked(codes), len(self)), spec.scoring.bulls
+        )
+
+    @property
+    def secrets(self) -> Codes:
+        """The numbers of the codes that may be hidden, ascending and read-only."""
+        return self._spec.secrets
+
+    @property
+    def scoring(self) -> str:
+        return self._spec.scoring.name
 
     @property
     def pegs(self) -> int:
@@ -68,7 +99,7 @@ class Game:
         return self._spec.definition.repeats
 
     @property
-    def feedbacks(self) -> tuple[Feedback, ...]:
+    def feedbacks(self) -> tuple[FeedbackValue, ...]:
         """All valid feedback, ascending. A feedback id indexes this tuple."""
         return self._spec.scoring.feedbacks
 
@@ -102,17 +133,17 @@ class Game:
 
     # Codes as text
 
-    def score(self, guess: str, secret: str) -> Feedback:
+    def score(self, guess: str, secret: str) -> FeedbackValue:
         """The feedback that `guess` gets when the code is `secret`."""
         codebook = self._spec.codebook
         planes = codebook.numbering.planes(codebook.numbers([guess, secret]))
         return self.feedbacks[int(self._spec.scoring.score(planes[:, :1], planes[:, 1:])[0])]
 
     def candidates(self, history: History = ()) -> Codes:
-        """The numbers of the codes that fit every row of `history`, ascending. Empty if none does."""
+        """The numbers of the secrets that fit every row of `history`, ascending. Empty if none does."""
         return narrow(self._spec, parse_history(self._spec, history))
 
-    def partition(self, guess: str, history: History = ()) -> dict[Feedback, int]:
+    def partition(self, guess: str, history: History = ()) -> dict[FeedbackValue, int]:
         """How many candidates give each feedback to `guess`. Empty parts are left out."""
         code = self._spec.codebook.number(guess)
         sizes = np.bincount(self._spec.score_guess(code, self.candidates(history))).tolist()
@@ -158,7 +189,9 @@ class Game:
     @property
     def score_matrix(self) -> FeedbackIds:
         """The feedback id of every pair of codes, read-only and built once."""
-        _check_bytes(len(self) ** 2, "the score matrix", "`score_many` needs none")
+        _check_bytes(
+            len(self) ** 2 * self._spec.scoring.dtype.itemsize, "the score matrix", "`score_many` needs none"
+        )
         return self._spec.matrix
 
     def score_many(self, guesses: ArrayLike, secrets: ArrayLike) -> FeedbackIds:

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 __all__ = ["all_codes", "candidates", "optimum", "partition", "play", "score", "solve"]
 
 Code: TypeAlias = tuple[int, ...]
-Feedback: TypeAlias = tuple[int, int]
+Feedback: TypeAlias = tuple[int, int] | str
 Tree: TypeAlias = tuple[Code, dict[Feedback, "Tree"]]
 Measure: TypeAlias = Callable[[list[int]], Any]
 
@@ -31,23 +31,57 @@ def all_codes(pegs: int = 4, colours: int = 6, repeats: bool = True) -> list[Cod
     return [row for row in rows if repeats or len(set(row)) == pegs]
 
 
-def score(guess: Code, secret: Code) -> Feedback:
+def score(guess: Code, secret: Code, *, scoring: str = "black-white") -> Feedback:
     black = sum(ours == theirs for ours, theirs in zip(guess, secret, strict=True))
     shared = sum(min(guess.count(colour), secret.count(colour)) for colour in set(guess))
-    return black, shared - black
+    match scoring:
+        case "black-white":
+            return black, shared - black
+        case "black":
+            return str(black)
+        case "total" | "jotto":
+            return "win" if guess == secret else str(shared)
+        case "by-place" | "wordle":
+            return _marks(guess, secret)
+    raise ValueError(f"there is no scoring {scoring!r}")
 
 
-def candidates(codes: Iterable[Code], history: Iterable[tuple[Code, Feedback]]) -> list[Code]:
+def _marks(guess: Code, secret: Code) -> str:
+    unmatched = [theirs for ours, theirs in zip(guess, secret, strict=True) if ours != theirs]
+    marks = ""
+    for ours, theirs in zip(guess, secret, strict=True):
+        marks += "G" if ours == theirs else "Y" if ours in unmatched else "-"
+        if marks[-1] == "Y":
+            unmatched.remove(ours)
+    return marks
+
+
+def _after_hints(codes: Iterable[Code], earlier: Code, marks: Feedback) -> tuple[Code, ...]:
+    """The codes that hard mode still allows after this row."""
+    found = [colour for colour, mark in zip(earlier, marks, strict=True) if mark != "-"]
+    return tuple(
+        code
+        for code in codes
+        if all(mark != "G" or new == old for new, old, mark in zip(code, earlier, marks, strict=True))
+        and all(code.count(colour) >= found.count(colour) for colour in found)
+    )
+
+
+def candidates(
+    codes: Iterable[Code], history: Iterable[tuple[Code, Feedback]], *, scoring: str = "black-white"
+) -> list[Code]:
     left = list(codes)
     for guess, feedback in history:
-        left = [code for code in left if score(guess, code) == feedback]
+        left = [code for code in left if score(guess, code, scoring=scoring) == feedback]
     return left
 
 
-def partition(guess: Code, secrets: Iterable[Code]) -> dict[Feedback, list[Code]]:
+def partition(
+    guess: Code, secrets: Iterable[Code], *, scoring: str = "black-white"
+) -> dict[Feedback, list[Code]]:
     parts: dict[Feedback, list[Code]] = {}
     for secret in secrets:
-        parts.setdefault(score(guess, secret), []).append(secret)
+        parts.setdefault(score(guess, secret, scoring=scoring), []).append(secret)
     return parts
 
 
@@ -59,10 +93,12 @@ def solve(
     opening: Sequence[Code] = (),
     consistent: bool = False,
     seed: int = 0,
+    scoring: str = "black-white",
+    hard: bool = False,
 ) -> Tree:
     """The tree of a rule: a name, or a measure of the non-empty part sizes to be made least."""
 
-    def choose(left: list[Code]) -> Code:
+    def choose(left: list[Code], allowed: Sequence[Code]) -> Code:
         if rule == "first":
             return left[0]
         if rule == "random":
@@ -70,22 +106,27 @@ def solve(
         measure = MEASURES[rule] if isinstance(rule, str) else rule
         return min(
             (measure([len(part) for part in parts.values()]), guess not in left, guess)
-            for guess in (left if consistent else codes)
-            if len(parts := partition(guess, left)) > 1 or guess in left
+            for guess in (left if consistent else allowed)
+            if len(parts := partition(guess, left, scoring=scoring)) > 1 or guess in left
         )[-1]
 
-    def grow(left: list[Code], forced: Sequence[Code]) -> Tree:
-        guess = left[0] if len(left) == 1 else forced[0] if forced else choose(left)
-        parts = sorted(partition(guess, left).items())
-        return guess, {feedback: grow(part, forced[1:]) for feedback, part in parts if part != [guess]}
+    def grow(left: list[Code], forced: Sequence[Code], allowed: Sequence[Code]) -> Tree:
+        guess = left[0] if len(left) == 1 else forced[0] if forced else choose(left, allowed)
+        return guess, {
+            feedback: grow(part, forced[1:], _after_hints(allowed, guess, feedback) if hard else allowed)
+            for feedback, part in sorted(partition(guess, left, scoring=scoring).items())
+            if part != [guess]
+        }
 
-    return grow(sorted(codes if secrets is None else secrets), opening)
+    return grow(sorted(codes if secrets is None else secrets), opening, codes)
 
 
-def play(tree: Tree, secret: Code) -> list[Code]:
+def play(tree: Tree, secret: Code, *, scoring: str = "black-white") -> list[Code]:
     """The guesses with which a tree finds a secret."""
     guess, branches = tree
-    return [guess] if guess == secret else [guess, *play(branches[score(guess, secret)], secret)]
+    if guess == secret:
+        return [guess]
+    return [guess, *play(branches[score(guess, secret, scoring=scoring)], secret, scoring=scoring)]
 
 
 def optimum(
@@ -96,6 +137,8 @@ def optimum(
     max_guesses: int | None = None,
     opening: Sequence[Code] = (),
     consistent: bool = False,
+    scoring: str = "black-white",
+    hard: bool = False,
 ) -> tuple[int, ...] | None:
     """The best of all trees, with no pruning: (total,), (worst,) or (worst, secrets that need it).
 
@@ -105,19 +148,25 @@ def optimum(
     cap = max_guesses or len(start) + len(opening)
 
     @cache
-    def least(left: tuple[Code, ...], turn: int, last: int) -> float:
+    def least(left: tuple[Code, ...], turn: int, last: int, allowed: tuple[Code, ...]) -> float:
         """The least cost from `turn` on. A candidate pays 1 each turn for a total, else only the last."""
         if turn > last:
             return math.inf
         forced = len(left) > 1 and turn <= len(opening)
         return len(left) * (objective == "average" or turn == last) + min(
-            sum(least(tuple(part), turn + 1, last) for part in parts.values() if part != [guess])
-            for guess in ([opening[turn - 1]] if forced else left if consistent else codes)
-            if len(parts := partition(guess, left)) > 1 or guess in left or forced
+            sum(
+                least(
+                    tuple(part), turn + 1, last, _after_hints(allowed, guess, feedback) if hard else allowed
+                )
+                for feedback, part in parts.items()
+                if part != [guess]
+            )
+            for guess in ([opening[turn - 1]] if forced else left if consistent else allowed)
+            if len(parts := partition(guess, left, scoring=scoring)) > 1 or guess in left or forced
         )
 
     for last in [cap] if objective == "average" else range(1, cap + 1):
-        if (cost := least(start, 1, last)) < math.inf:
+        if (cost := least(start, 1, last, tuple(codes))) < math.inf:
             return {"average": (int(cost),), "worst": (last,), "tail": (last, int(cost))}[objective]
     return None
 

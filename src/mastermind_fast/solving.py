@@ -50,6 +50,7 @@ def solve(
     *,
     opening: Iterable[str] = (),
     consistent: bool = False,
+    hard: bool = False,
     history: History = (),
     secrets: ArrayLike | None = None,
     seed: int = 0,
@@ -65,7 +66,7 @@ def solve(
     The tree never depends on `workers`, `executor` or the machine. docs/api.md has the other arguments.
     """
     rule, seed, report = check_rule(rule), check_seed(seed), reporter(progress)
-    problem, root = set_problem(spec_of(game), history, opening, consistent, secrets)
+    problem, root = set_problem(spec_of(game), history, opening, consistent, secrets, hard)
     if checkpoint is not None and callable(rule):
         raise MastermindError(
             "a rule of your own cannot have a checkpoint: a later run could not identify it"
@@ -86,6 +87,7 @@ def optimal(
     memory: int | None = None,
     opening: Iterable[str] = (),
     consistent: bool = False,
+    hard: bool = False,
     history: History = (),
     secrets: ArrayLike | None = None,
     workers: int | None = None,
@@ -105,7 +107,7 @@ def optimal(
     limit = 0 if width is None else checks.whole(width, "width", 1)
     memory = DEFAULT_MEMORY if memory is None else checks.whole(memory, "memory", 0)
     seconds, threads, report = _seconds(time_limit), count_workers(workers, executor), reporter(progress)
-    problem, root = set_problem(spec_of(game), history, opening, consistent, secrets)
+    problem, root = set_problem(spec_of(game), history, opening, consistent, secrets, hard)
     limit = 0 if limit >= min(len(game), _WIDEST) else limit
     job = "" if checkpoint is None else problem.identity(root, "optimal", objective, cap, limit)
     cache_bytes, levels = _share_memory(problem, root, memory, threads, seconds)

@@ -13,7 +13,7 @@ from .game import PICKLE_VERSION, Game, check_pickle, game_of, spec_of
 from .games.game_tree import GameTree
 from .games.history import History, Row, describe, parse_history, require_candidates
 from .games.numbering import Codes
-from .games.scorings.black_white import Feedback
+from .games.scorings.scoring import FeedbackIds, FeedbackValue
 from .tree import FEEDBACK, GUESS, SIZE, Tree
 
 
@@ -21,7 +21,7 @@ class Turn(NamedTuple):
     """A guess, its feedback, and how many candidates are left after it."""
 
     guess: str
-    feedback: Feedback
+    feedback: FeedbackValue
     left: int
 
 
@@ -85,7 +85,7 @@ class Strategy:
         return self._played.lower_bound
 
     @property
-    def branches(self) -> dict[Feedback, Strategy]:
+    def branches(self) -> dict[FeedbackValue, Strategy]:
         """The strategy that follows each feedback to the opener. The win has none."""
         branches = self._played.branches().items()
         return {self._game.feedbacks[id_]: strategy_of(branch, self._game) for id_, branch in branches}
@@ -115,7 +115,7 @@ class Strategy:
         codes = self._played.secrets if secrets is None else self._spec.codebook.checked(secrets)
         return self._played.guess_counts(codes)
 
-    def play_many(self, secrets: ArrayLike) -> tuple[Codes, NDArray[np.int8]]:
+    def play_many(self, secrets: ArrayLike) -> tuple[Codes, FeedbackIds]:
         """The guesses and feedback ids of each secret's game, each (games, worst) and padded with -1."""
         codes = self._spec.codebook.checked(secrets)
         guesses, ids = self._played.play_many(codes.ravel())

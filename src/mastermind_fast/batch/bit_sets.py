@@ -36,7 +36,7 @@ def _fitting(
     spec: GameSpec, guesses: Codes, ids: NDArray[np.int64]
 ) -> Iterator[tuple[slice, NDArray[np.uint64]]]:
     """Runs of games, each with the bit sets of its candidates."""
-    everything = _pack(np.ones(len(spec), np.bool_))
+    everything = _pack(spec.is_secret(np.arange(len(spec))))
     ready_made = len(spec) * len(spec.scoring) * everything.nbytes <= _TABLE_BYTES
     for rows in pieces(len(guesses), everything.nbytes):
         fitting = np.tile(everything, (len(guesses[rows]), 1))
@@ -46,7 +46,7 @@ def _fitting(
             else:
                 distinct, which = np.unique(codes.clip(0), return_inverse=True)
                 scores = spec.scoring.table(spec.codebook.planes(distinct), spec.codebook.listing)
-                fits = _pack(scores[which] == wanted[:, None].astype(np.uint8))
+                fits = _pack(scores[which] == wanted[:, None].astype(scores.dtype))
             fits[codes < 0] = everything
             fitting &= fits
         yield rows, fitting

@@ -27,7 +27,10 @@ def write_header(played: GameTree) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "version": VERSION,
-        "game": {**spec.definition._asdict(), "bulls_and_cows": spec.scoring.bulls},
+        "game": {
+            **dict(zip(spec.definition._fields[:5], spec.definition, strict=False)),
+            "bulls_and_cows": spec.scoring.bulls,
+        },
         "history": as_history(spec, rows),
         "secrets": None if whole else spec.codebook.texts(played.secrets),
     }

@@ -76,7 +76,7 @@ class Codebook:
         if self._definition.words:
             return f"{text} is not in this game's list of words"
         repeated = [self.alphabet.symbols[colour] for colour in colours if colours.count(colour) > 1]
-        if repeated and not self._definition.repeats:
+        if repeated and not self._definition.codes_repeat:
             return f"{text} repeats {quote(repeated[0])}, and this game allows no repeats"
         return f"{text} starts with 0, and this game allows no leading zero"
 
@@ -85,4 +85,4 @@ def _numbering(definition: Definition, alphabet: Alphabet) -> Numbering:
     colours = len(definition.symbols)
     if definition.words:
         return ListNumbering(alphabet.read_many(definition.words, definition.pegs).T.copy(), colours)
-    return BoardNumbering(definition.pegs, colours, definition.repeats, definition.barred_leader)
+    return BoardNumbering(definition.pegs, colours, definition.codes_repeat, definition.barred_leader)

@@ -1,11 +1,16 @@
 """What defines a game, and checking it: a board, or a list of words."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from .. import checks
 from ..errors import InvalidCodeError, MastermindError, quote
 from .alphabet import Alphabet, fold, letters
+from .scorings import DEFAULT, check_scoring
 
 DEFAULT_SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 DIGITS = "0123456789"
@@ -21,6 +26,18 @@ class Definition(NamedTuple):
     repeats: bool
     leading_zero: bool = True
     words: tuple[str, ...] | None = None
+    guess_repeats: bool = False  # whether guesses may repeat a colour, though secrets may not
+    secrets: bytes | None = None  # if only some codes are listed as secrets: their numbers, as "<i8"
+    scoring: str = DEFAULT
+
+    @property
+    def codes_repeat(self) -> bool:
+        return self.repeats or self.guess_repeats
+
+    def facts(self) -> list[object]:
+        """For a checkpoint's digest. The later fields count only if set, so that older digests hold."""
+        later = [self.guess_repeats, self.secrets and self.secrets.hex(), self.scoring]
+        return [*self[:5], *(later if later != [False, None, DEFAULT] else [])]
 
     @property
     def barred_leader(self) -> int | None:
@@ -29,7 +46,13 @@ class Definition(NamedTuple):
 
 
 def define_board(
-    pegs: object, colours: object, repeats: object, symbols: object, leading_zero: object = True
+    pegs: object,
+    colours: object,
+    repeats: object,
+    symbols: object,
+    leading_zero: object = True,
+    guess_repeats: object = False,
+    scoring: object = DEFAULT,
 ) -> Definition:
     places = checks.whole(pegs, "pegs", 1, MAX_PEGS)
     count = 6 if colours is None else checks.whole(colours, "colours", 1, len(DEFAULT_SYMBOLS))
@@ -48,16 +71,37 @@ def define_board(
     zero_may_lead = checks.flag(leading_zero, "leading_zero") or "0" not in names
     if not zero_may_lead and len(names) == 1:
         raise MastermindError("with 0 as the only symbol, every code has a leading zero")
-    return Definition(places, names, may_repeat, zero_may_lead)
+    only_in_guesses = checks.flag(guess_repeats, "guess_repeats") and not may_repeat and places > 1
+    return Definition(
+        places, names, may_repeat, zero_may_lead, None, only_in_guesses, None, check_scoring(scoring)
+    )
 
 
-def define_words(words: Iterable[str]) -> Definition:
-    rows = _clean_words(words)
+def define_words(
+    words: Iterable[str], guesses: Iterable[str] | None = None, scoring: object = DEFAULT
+) -> Definition:
+    """With `guesses`, the codes are both lists together, and only `words` are secrets."""
+    words = checks.items(words, "a list of words")
+    rows = hidden = _clean_words(words)
+    if guesses is not None:
+        rows = _clean_words([*words, *checks.items(guesses, "a list of words")])
     pegs = checks.whole(len(rows[0]), "the length of the words", 1, MAX_PEGS)
     symbols = tuple(sorted({letter for row in rows for letter in row}))
     checks.whole(len(symbols), "the number of distinct letters", 1, MAX_LETTERS)
     repeats = any(len(set(row)) < pegs for row in rows)
-    return Definition(pegs, symbols, repeats, words=tuple(map("".join, rows)))
+    definition = Definition(
+        pegs, symbols, repeats, words=tuple(map("".join, rows)), scoring=check_scoring(scoring)
+    )
+    return define_secrets(definition, [bisect_left(rows, row) for row in hidden], len(rows))
+
+
+def define_secrets(definition: Definition, numbers: ArrayLike, codes: int) -> Definition:
+    """The game with the same `codes` codes, and just these secrets."""
+    chosen = np.unique(numbers).astype("<i8")
+    if not len(chosen):
+        raise MastermindError("a game needs at least one secret")
+    secrets = None if len(chosen) == codes else chosen.tobytes()
+    return definition._replace(repeats=definition.codes_repeat, guess_repeats=False, secrets=secrets)
 
 
 def _clean_words(words: Iterable[str]) -> list[tuple[str, ...]]:

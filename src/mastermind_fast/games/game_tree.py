@@ -12,6 +12,7 @@ from ..errors import OffStrategyError, quote
 from ..tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, Tree, distribution, parents, subtrees
 from .history import Row
 from .numbering import Codes
+from .scorings.scoring import FeedbackIds
 from .spec import GameSpec
 
 
@@ -84,7 +85,7 @@ class GameTree:
             nodes.insert(0, int(self.parents[nodes[0]]))
         return self.tree[nodes]
 
-    def play_many(self, secrets: Codes) -> tuple[Codes, NDArray[np.int8]]:
+    def play_many(self, secrets: Codes) -> tuple[Codes, FeedbackIds]:
         """The guesses and feedback ids of each secret's game, each (games, worst) and padded with -1."""
         nodes = self._look_up(self._winning_nodes, secrets) - 1
         if len(nodes) <= len(self.tree):
@@ -92,10 +93,10 @@ class GameTree:
         guesses, ids = self._trace(np.arange(len(self.tree)))  # cheaper to trace each node once
         return guesses.take(nodes, axis=0), ids.take(nodes, axis=0)
 
-    def _trace(self, nodes: NDArray[np.int64]) -> tuple[Codes, NDArray[np.int8]]:
+    def _trace(self, nodes: NDArray[np.int64]) -> tuple[Codes, FeedbackIds]:
         """The games that are won at `nodes`, filled in from the last turn back."""
         guesses = np.full((len(nodes), self.worst), -1, np.int64)
-        ids = np.full(guesses.shape, -1, np.int8)
+        ids = np.full(guesses.shape, -1, self.spec.scoring.padded_dtype)
         games = np.arange(len(nodes))
         answers = np.full(len(nodes), self.spec.scoring.win, np.int32)
         while len(games):

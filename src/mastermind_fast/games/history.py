@@ -8,9 +8,10 @@ import numpy as np
 from ..checks import items
 from ..errors import ContradictionError, MastermindError, quote
 from .numbering import Codes
+from .scorings.scoring import FeedbackValue
 from .spec import GameSpec
 
-History: TypeAlias = Iterable[tuple[str, tuple[int, int] | str]]
+History: TypeAlias = Iterable[tuple[str, tuple[int, int] | str | int]]
 
 
 class Row(NamedTuple):
@@ -30,7 +31,7 @@ def parse_history(spec: GameSpec, history: History) -> tuple[Row, ...]:
     return tuple(rows)
 
 
-def as_history(spec: GameSpec, rows: Iterable[Row]) -> list[tuple[str, tuple[int, int]]]:
+def as_history(spec: GameSpec, rows: Iterable[Row]) -> list[tuple[str, FeedbackValue]]:
     """The inverse of `parse_history`."""
     return [(spec.codebook.text(guess), spec.scoring.feedbacks[feedback]) for guess, feedback in rows]
 
@@ -43,10 +44,13 @@ def describe(spec: GameSpec, rows: Iterable[Row]) -> str:
 def narrow(spec: GameSpec, rows: Sequence[Row], codes: Codes | None = None) -> Codes:
     """Those of `codes`, by default the secrets, that fit every row."""
     spec.codebook.check_listable()
+    if codes is None and (spec.secrets_apart or not rows):
+        codes = spec.secrets.copy()
     for guess, feedback in rows:
         fits = np.flatnonzero(spec.score_guess(guess, codes) == feedback)
         codes = fits if codes is None else codes[fits]
-    return spec.secrets if codes is None else codes
+    assert codes is not None
+    return codes
 
 
 def require_candidates(spec: GameSpec, rows: Sequence[Row], codes: Codes | None = None) -> Codes:

@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import checks
 from ..errors import InvalidCodeError, MastermindError
+from .hard_mode import check_hard, keeps_hints
 from .history import History, Row, parse_history, require_candidates
+from .numbering import Codes
 from .spec import GameSpec
 
 MAX_OPENING = 100
@@ -30,12 +32,12 @@ class Position:
         """The positions that can follow a guess, by feedback id."""
         ids = spec.score_guess(guess, self.members if len(self) < len(spec) else None)
         order = np.argsort(ids, kind="stable")
-        ends = ids.take(order).searchsorted(np.arange(len(spec.scoring), dtype=np.uint8), "right").tolist()
-        members = self.members.take(order)
+        ids, members = ids.take(order), self.members.take(order)
+        starts = [0, *(np.flatnonzero(ids[1:] != ids[:-1]) + 1).tolist()]
         return [
             Position(members[start:end], (*self.rows, Row(guess, id_)))
-            for id_, (start, end) in enumerate(zip([0, *ends], ends[:-1], strict=False))
-            if end > start
+            for id_, start, end in zip(ids[starts].tolist(), starts, [*starts[1:], len(ids)], strict=True)
+            if id_ != spec.scoring.win
         ]
 
     @property
@@ -57,7 +59,17 @@ class Problem:
     history: tuple[Row, ...]
     opening: tuple[int, ...]
     consistent: bool
-    whole: bool  # whether every code that fits the history is a candidate
+    whole: bool  # whether the secrets, before the history, have all the symmetry of the codes
+    hard: bool = False
+
+    def allowed(self, position: Position) -> Codes:
+        """The guesses that may be chosen at a position, ascending."""
+        if self.consistent:
+            return position.members.astype(np.int64)
+        guesses = np.arange(len(self.spec))
+        for earlier, _ in (self.history + position.rows) * self.hard:
+            guesses = guesses[keeps_hints(self.spec, guesses, np.array([earlier]), position.members[:1])]
+        return guesses
 
     def forced(self, position: Position) -> int | None:
         """The only guess allowed at a position, if there is just one."""
@@ -72,7 +84,14 @@ class Problem:
 
     def identity(self, root: Position, *more: object) -> str:
         """A digest of everything that the result depends on."""
-        facts = [self.spec.definition, self.history, self.opening, self.consistent, *more]
+        facts: list[object] = [
+            self.spec.definition.facts(),
+            self.history,
+            self.opening,
+            self.consistent,
+            *more,
+        ]
+        facts += ["hard"] * self.hard
         return hashlib.sha256(json.dumps(facts).encode() + root.members.astype("<u4").tobytes()).hexdigest()
 
 
@@ -82,6 +101,7 @@ def set_problem(
     opening: Iterable[str] = (),
     consistent: bool = False,
     secrets: ArrayLike | None = None,
+    hard: bool = False,
 ) -> tuple[Problem, Position]:
     """Check the arguments, and find the root of the tree."""
     spec.codebook.check_listable()
@@ -91,8 +111,11 @@ def set_problem(
     chosen = None if secrets is None else np.unique(spec.codebook.checked(secrets))
     if chosen is not None and not len(chosen):
         raise MastermindError("secrets is empty: give at least one code number, or None for all")
-    whole = chosen is None or len(chosen) == len(spec)
-    problem = Problem(spec, rows, guesses, checks.flag(consistent, "consistent"), whole)
+    if chosen is not None and spec.secrets_apart and not len(chosen := chosen[spec.is_secret(chosen)]):
+        raise MastermindError("none of the codes in `secrets` is a secret of this game")
+    whole = (chosen is None or len(chosen) == spec.secret_count) and spec.secrets_keep_symmetry
+    consistent = checks.flag(consistent, "consistent")
+    problem = Problem(spec, rows, guesses, consistent, whole, check_hard(spec, hard) and not consistent)
     return problem, Position(require_candidates(spec, rows, chosen).astype(np.uint32))
 
 

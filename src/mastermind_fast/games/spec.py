@@ -1,5 +1,6 @@
 """The one value that describes a game to the engines and the formats."""
 
+import itertools
 import math
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -8,18 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import checks
-from ..errors import InvalidFeedbackError
+from ..errors import InvalidFeedbackError, plural
 from .codebook import Codebook
 from .definition import DEFAULT_SYMBOLS, Definition
-from .numbering import Codes, pieces
-from .scorings import SCORINGS
+from .numbering import BoardNumbering, Codes, Numbering, pieces
+from .scorings import DEFAULT, SCORINGS
 from .scorings.scoring import FeedbackIds
 
 SMALL = 2048  # up to this many codes, the score matrix fits in cache and backs everything
 
 
 class Symmetry(NamedTuple):
-    """The changes that map the guesses and the secrets onto themselves, and keep every feedback."""
+    """The changes that map the codes onto themselves, and keep every feedback."""
 
     movable_colours: int  # a bit for each colour that may be renamed
     fixed_places: int  # the places after these may be reordered
@@ -35,7 +36,8 @@ class GameSpec:
         self.definition = definition
         self.pegs, self.colours = definition.pegs, len(definition.symbols)
         self.codebook = Codebook(definition)
-        self.scoring = SCORINGS["black-white"](definition.pegs, bulls)
+        self.scoring = SCORINGS[definition.scoring](definition.pegs, bulls)
+        self.secrets_apart = definition.guess_repeats or definition.secrets is not None
 
     def __len__(self) -> int:
         """How many codes may be guessed."""
@@ -51,22 +53,57 @@ class GameSpec:
         return make_spec, (self.definition, self.scoring.bulls)
 
     def __repr__(self) -> str:
+        scoring = "" if self.scoring.name == DEFAULT else f", scoring={self.scoring.name!r}"
+        secrets = f" with {plural(self.secret_count, 'secret')}" if self.definition.secrets else ""
         if self.definition.words:
-            return f"<Game of {len(self):,} words of length {self.pegs}>"
+            return f"<Game of {len(self):,} words of length {self.pegs}{secrets}{scoring}>"
         names = self.definition.symbols
         symbols = "".join(names) if max(map(len, names)) == 1 else list(names)
         extras = [
             "" if self.definition.repeats else ", repeats=False",
             "" if symbols == DEFAULT_SYMBOLS[: self.colours] else f", symbols={symbols!r}",
+            ", guess_repeats=True" if self.definition.guess_repeats else "",
+            scoring,
         ]
         text = f"Game({self.pegs}, {self.colours}{''.join(extras)})"
-        return text if self.definition.leading_zero else f"<{text} with no leading zero>"
+        remarks = secrets + ("" if self.definition.leading_zero else " with no leading zero")
+        return f"<{text}{remarks}>" if remarks else text
 
     @property
     def secrets(self) -> Codes:
-        """The codes that may be hidden, ascending."""
+        """The codes that may be hidden, ascending and read-only."""
+        if self.definition.secrets:
+            return np.frombuffer(self.definition.secrets, "<i8")
         self.codebook.check_listable()
-        return np.arange(len(self))
+        secrets = self._without_repeats if self.secrets_apart else np.arange(len(self))
+        secrets.flags.writeable = False
+        return secrets.view()
+
+    @property
+    def secret_count(self) -> int:
+        return len(self.secrets) if self.definition.secrets else self._secret_numbering.size
+
+    def secret_at(self, indexes: Codes) -> Codes:
+        """`secrets[indexes]`, on boards too large to list as well."""
+        if self.definition.secrets:
+            return self.secrets[indexes]
+        return self.codebook.numbering.numbers(self._secret_numbering.planes(indexes))
+
+    def is_secret(self, codes: Codes) -> NDArray[np.bool_]:
+        """For a flat array of codes."""
+        if self.definition.secrets:
+            return np.isin(codes, self.secrets)
+        return self._secret_numbering.numbers(self.codebook.planes(codes)) >= 0
+
+    @property
+    def _secret_numbering(self) -> Numbering:
+        if not self.definition.guess_repeats:
+            return self.codebook.numbering
+        return BoardNumbering(self.pegs, self.colours, False, self.definition.barred_leader)
+
+    @cached_property
+    def _without_repeats(self) -> Codes:
+        return self.codebook.numbering.numbers(self._secret_numbering.listing())
 
     def max_depth(self, candidates: int) -> int:
         """The most guesses in a game where each wins or splits the candidates."""
@@ -83,12 +120,24 @@ class GameSpec:
         movable = sum(1 << colour for colour in range(self.colours) if colour != barred)
         return Symmetry(movable, int(barred is not None) if self.scoring.treats_places_alike else self.pegs)
 
+    @cached_property
+    def secrets_keep_symmetry(self) -> bool:
+        """Whether `symmetry` maps the secrets onto themselves too. Swaps of neighbours make up all of it."""
+        if not self.definition.secrets:
+            return True
+        planes, (movable, fixed) = self.codebook.planes(self.secrets), self.symmetry
+        colours = [colour for colour in range(self.colours) if movable >> colour & 1]
+        renamed = (_swap(self.colours, *pair)[planes] for pair in itertools.pairwise(colours))
+        reordered = (planes[_swap(self.pegs, *pair)] for pair in itertools.pairwise(range(fixed, self.pegs)))
+        images = map(self.codebook.numbering.numbers, itertools.chain(renamed, reordered))
+        return all(np.array_equal(np.sort(image), self.secrets) for image in images)
+
     @property
     def multisets(self) -> int:
         """How many colour multisets a scan may go by: none for words, which share few."""
         if self.definition.words or not self.scoring.splits_by_multiset:
             return 0
-        return math.comb(self.colours + (self.pegs - 1) * self.definition.repeats, self.pegs)
+        return math.comb(self.colours + (self.pegs - 1) * self.definition.codes_repeat, self.pegs)
 
     # Scoring by number
 
@@ -114,7 +163,7 @@ class GameSpec:
             row: FeedbackIds = self.matrix[guess]
             return row if codes is None else row.take(codes)
         book = self.codebook
-        ids = np.empty(book.listing.shape[1] if codes is None else len(codes), np.uint8)
+        ids = np.empty(book.listing.shape[1] if codes is None else len(codes), self.scoring.dtype)
         pegs = book.planes(np.array([guess]))
         for some in pieces(len(ids), 4):
             ids[some] = self.scoring.score(
@@ -125,6 +174,12 @@ class GameSpec:
     def checked_ids(self, ids: object, low: int = 0) -> NDArray[np.int64]:
         """A user's feedback ids, in an array of any shape."""
         return checks.integers(ids, "feedback ids", low, self.scoring.win, InvalidFeedbackError)
+
+
+def _swap(count: int, one: int, other: int) -> NDArray[np.uint8]:
+    order = np.arange(count, dtype=np.uint8)
+    order[[one, other]] = other, one
+    return order
 
 
 @lru_cache(maxsize=2)  # so a worker that unpickles the same game for each task builds its tables once

@@ -49,7 +49,7 @@ def twins_at(problem: Problem, position: Position) -> Codes:
 
 def ranked(problem: Problem, position: Position, rule: Rule, top: int | None, stop: Stop) -> Codes:
     """The best guesses by a rule that measures parts, of those that can win or split."""
-    guesses = position.members.astype(np.int64) if problem.consistent else np.arange(len(problem.spec))
+    guesses = problem.allowed(position)
     twins = twins_at(problem, position)[guesses]
     distinct = guesses[twins == guesses]
     measure = rule if callable(rule) else measure_of(problem, rule)

@@ -18,7 +18,7 @@ def symmetries_of(spec: GameSpec, whole: bool, orders: Bytes | None = None) -> S
     """With room for one thread to work in."""
     orders = _fewest_moved(spec.pegs, spec.symmetry.fixed_places) if orders is None else orders
     renamings = np.empty((len(orders), spec.colours), np.uint8)
-    movable, repeats = spec.symmetry.movable_colours, spec.definition.repeats
+    movable, repeats = spec.symmetry.movable_colours, spec.definition.codes_repeat
     return Symmetries(orders, movable, repeats, whole, orders.copy(), renamings, orders[0].copy())
 
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from ..games.game_tree import GameTree
+from ..games.hard_mode import forbidden_nodes
 from ..games.problem import Position, Problem
 from ..tree import COLUMNS, DEPTH, FEEDBACK, GUESS, SIZE, WINS, Tree, parents
 from .checkpoint import Checkpoint, Record
@@ -12,7 +14,10 @@ def stored_tree(saved: Checkpoint, name: str, problem: Problem, position: Positi
         return None
     tree = values[: len(values) // COLUMNS * COLUMNS].reshape(-1, COLUMNS)
     if not (
-        _is_tree(tree, problem, position) and _is_allowed(tree, problem) and _finds(tree, problem, position)
+        _is_tree(tree, problem, position)
+        and _is_allowed(tree, problem)
+        and _finds(tree, problem, position)
+        and _keeps_hard_mode(tree, problem, position)
     ):
         raise saved.damaged("a tree in it fails on replay")
     return tree
@@ -23,7 +28,7 @@ def stored_guess(saved: Checkpoint, name: str, problem: Problem, position: Posit
         return None
     if len(values) and 0 <= (guess := int(values[GUESS])) < len(problem.spec):
         is_useful = max(map(len, position.split(problem.spec, guess)), default=0) < len(position)
-        if is_useful and (guess in position.members or not problem.consistent):
+        if is_useful and (not (problem.consistent or problem.hard) or guess in problem.allowed(position)):
             return guess
     raise saved.damaged("a guess in it is not allowed")
 
@@ -46,6 +51,11 @@ def _is_allowed(tree: Tree, problem: Problem) -> bool:
     return bool(
         (tree[forced, GUESS] == opening).all() and (not problem.consistent or tree[~forced, WINS].all())
     )
+
+
+def _keeps_hard_mode(tree: Tree, problem: Problem, position: Position) -> bool:
+    played = GameTree(problem.spec, tree, problem.history + position.rows)
+    return not problem.hard or bool((tree[forbidden_nodes(played), DEPTH] < len(problem.opening)).all())
 
 
 def _finds(tree: Tree, problem: Problem, position: Position) -> bool:

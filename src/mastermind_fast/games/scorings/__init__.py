@@ -1,6 +1,21 @@
 """The kinds of feedback, a module for each."""
 
+from ...errors import MastermindError, quote
+from .black import Black
 from .black_white import BlackWhite
+from .by_place import ByPlace
 from .scoring import Scoring
+from .total import Total
 
-SCORINGS: dict[str, type[Scoring]] = {kind.name: kind for kind in (BlackWhite,)}
+SCORINGS: dict[str, type[Scoring]] = {kind.name: kind for kind in (BlackWhite, Black, Total, ByPlace)}
+ALIASES = {"jotto": Total.name, "wordle": ByPlace.name}
+DEFAULT = BlackWhite.name
+
+
+def check_scoring(name: object) -> str:
+    """A scoring's own name."""
+    if isinstance(name, str) and (own := ALIASES.get(name, name)) in SCORINGS:
+        return own
+    raise MastermindError(
+        f"there is no scoring {quote(name)}: choose from {', '.join([*SCORINGS, *ALIASES])}"
+    )

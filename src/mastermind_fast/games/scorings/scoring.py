@@ -1,5 +1,7 @@
 """What a kind of feedback must say about itself."""
 
+import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar, TypeAlias
@@ -7,9 +9,11 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ...errors import InvalidFeedbackError, quote
 from ..numbering import Planes, pieces
 
-FeedbackIds: TypeAlias = NDArray[np.uint8]
+FeedbackIds: TypeAlias = NDArray[Any]  # of the scoring's `dtype`
+FeedbackValue: TypeAlias = Any  # as users get it: a `Feedback`, or text
 
 
 class Scoring(ABC):
@@ -26,17 +30,21 @@ class Scoring(ABC):
     treats_places_alike: ClassVar[bool] = False  # and so does reordering the places of both
     splits_by_multiset: ClassVar[bool] = False  # it tells just the blacks and the shared colours
 
+    has_hard_mode: ClassVar[bool] = False  # it tells all that `games.hard_mode` holds a player to
+
     def __init__(self, pegs: int, bulls: bool = False) -> None:
         self.pegs = pegs
         self.bulls = bulls  # whether to speak of bulls and cows
         self.feedbacks = tuple(self.list_feedbacks())
         self.win = len(self.feedbacks) - 1
+        self.dtype = np.min_scalar_type(self.win)
+        self.padded_dtype = np.min_scalar_type(-len(self.feedbacks))  # with room for -1
 
     def __len__(self) -> int:
         return len(self.feedbacks)
 
     @abstractmethod
-    def list_feedbacks(self) -> Sequence[Any]:
+    def list_feedbacks(self) -> Sequence[FeedbackValue]:
         """Every feedback as users get it, in the order of the ids."""
 
     @abstractmethod
@@ -47,13 +55,13 @@ class Scoring(ABC):
     def read(self, value: object) -> int:
         """The id of a feedback in any of its spellings, or InvalidFeedbackError."""
 
-    @abstractmethod
     def short(self, id_: int) -> str:
         """A compact spelling that `read` takes."""
+        return str(self.feedbacks[id_])
 
-    @abstractmethod
     def spoken(self, id_: int) -> str:
-        """A spelling in words."""
+        """A spelling for people that `read` takes."""
+        return self.short(id_)
 
     def max_depth(self, colours: int) -> int | None:
         """The most guesses in a game where each wins or splits the candidates, if a bound is known."""
@@ -61,12 +69,24 @@ class Scoring(ABC):
 
     def table(self, guesses: Planes, secrets: Planes) -> FeedbackIds:
         """The feedback id of every guess against every secret, as (guesses, secrets)."""
-        table = np.empty((guesses.shape[1], secrets.shape[1]), np.uint8)
+        table = np.empty((guesses.shape[1], secrets.shape[1]), self.dtype)
         for columns in pieces(secrets.shape[1]):
             some = secrets[:, None, columns]
             for rows in pieces(guesses.shape[1], max(1, some.shape[2] // 4)):
                 table[rows, columns] = self.score(guesses[:, rows, None], some)
         return table
+
+
+def read_count(value: object, most: int, labels: str, meaning: str) -> int:
+    """A feedback that is one number, as an int or as text that may end with one of `labels`."""
+    count = value
+    if isinstance(value, str):
+        text = unicodedata.normalize("NFKC", value).lower().strip("()[]\"' \t")
+        match = re.fullmatch(rf"\+?(\d{{1,2}}) *(?:{labels})?|(none)", text, re.ASCII)
+        count = match and int(match[1] or 0)
+    if isinstance(count, int | np.integer) and not isinstance(count, bool) and 0 <= count <= most:
+        return int(count)
+    raise InvalidFeedbackError(f"cannot read {quote(value)} as feedback: give {meaning}, from 0 to {most}")
 
 
 def blacks(guesses: Planes, secrets: Planes) -> NDArray[np.uint8]:

@@ -1,0 +1,48 @@
+"""Wordle's hard mode: a guess keeps every G in its place, and has each colour as often as a row marked it."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import checks
+from ..errors import MastermindError
+from ..tree import DEPTH, GUESS, WINS, parents
+from .game_tree import GameTree
+from .spec import GameSpec
+
+
+def check_hard(spec: GameSpec, hard: object) -> bool:
+    if checks.flag(hard, "hard") and not spec.scoring.has_hard_mode:
+        raise MastermindError(f"hard mode needs the scoring by-place (wordle), not {spec.scoring.name}")
+    return bool(hard)
+
+
+def keeps_hints(
+    spec: GameSpec, guesses: NDArray[Any], earlier: NDArray[Any], secrets: NDArray[Any]
+) -> NDArray[np.bool_]:
+    """Whether `guesses` may follow the `earlier` ones. Any candidate tells what those were answered.
+
+    The three are flat arrays of code numbers, and broadcast.
+    """
+    new, old, hidden = map(spec.codebook.planes, (guesses, earlier, secrets))
+    allowed: NDArray[np.bool_] = ((old != hidden) | (new == old)).all(axis=0)
+    for colour in old:
+        now, before, there = ((side == colour).sum(axis=0, dtype=np.uint8) for side in (new, old, hidden))
+        allowed &= now >= np.minimum(before, there)
+    return allowed
+
+
+def forbidden_nodes(played: GameTree) -> NDArray[np.intp]:
+    """The nodes of a sound tree whose guess hard mode forbids, in preorder."""
+    spec, tree = played.spec, played.tree
+    guesses, above = tree[:, GUESS], parents(tree[:, DEPTH] - tree[0, DEPTH])
+    wins = np.flatnonzero(tree[:, WINS])
+    secrets = guesses[wins[np.searchsorted(wins, np.arange(len(tree)))]]  # the first one below each node
+    allowed, earlier = np.ones(len(tree), np.bool_), above
+    for row in played.history:
+        allowed &= keeps_hints(spec, guesses, np.array([row.guess]), secrets)
+    while (earlier >= 0).any():
+        allowed &= (earlier < 0) | keeps_hints(spec, guesses, guesses[earlier], secrets)
+        earlier = np.where(earlier < 0, -1, above[earlier])
+    return np.flatnonzero(~allowed)

@@ -1,0 +1,60 @@
+"""A mark for each peg, as in Wordle."""
+
+import itertools
+import re
+import unicodedata
+
+import numpy as np
+
+from ...errors import InvalidFeedbackError, plural, quote
+from ..numbering import Planes
+from .scoring import FeedbackIds, Scoring
+
+MARKS = "-YG"  # by their digit in an id
+_SPELLINGS = (
+    "-._0BX\N{EN DASH}\N{EM DASH}\N{BLACK LARGE SQUARE}\N{WHITE LARGE SQUARE}",
+    "Y1\N{LARGE YELLOW SQUARE}\N{LARGE BLUE SQUARE}",  # blue and orange are the high-contrast pair
+    "G2\N{LARGE GREEN SQUARE}\N{LARGE ORANGE SQUARE}",
+)
+_DIGITS = {mark: digit for digit, marks in enumerate(_SPELLINGS) for mark in marks}
+_FILLER = re.compile("[\\s,\"'()\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}]")
+
+
+class ByPlace(Scoring):
+    """Yellows go from left to right, so the places are not alike."""
+
+    name = "by-place"
+    treats_colours_alike = has_hard_mode = True
+
+    def list_feedbacks(self) -> list[str]:
+        return list(map("".join, itertools.product(MARKS, repeat=self.pegs)))
+
+    def score(self, guesses: Planes, secrets: Planes) -> FeedbackIds:
+        misses = [guess != secret for guess, secret in zip(guesses, secrets, strict=True)]
+        ids = np.zeros(misses[0].shape, self.dtype)
+        for place, colour in enumerate(guesses):
+            spare = np.zeros(ids.shape, np.int8)  # unmatched pegs of this colour, less the earlier claims
+            for other, missed in enumerate(misses):
+                spare += missed & (secrets[other] == colour)
+                if other < place:
+                    spare -= missed & (guesses[other] == colour)
+            ids *= 3
+            ids += np.where(misses[place], spare > 0, np.uint8(2))
+        return ids
+
+    def read(self, value: object) -> int:
+        marks = (
+            _FILLER.sub("", unicodedata.normalize("NFKC", value).upper()) if isinstance(value, str) else "?"
+        )
+        if not marks or not set(marks) <= set(_DIGITS):
+            raise InvalidFeedbackError(
+                f"cannot read {quote(value)} as feedback: mark each peg G (in place), Y (elsewhere) or -, "
+                f"like {('GY--G' * 2)[: self.pegs]}"
+            )
+        if len(marks) != self.pegs:
+            raise InvalidFeedbackError(f"{quote(value)} has {plural(len(marks), 'mark')}, not {self.pegs}")
+        return sum(_DIGITS[mark] * 3**power for power, mark in enumerate(reversed(marks)))
+
+    def max_depth(self, colours: int) -> int:
+        """Each split settles whether a place has some colour, or whether a colour has so many pegs."""
+        return 2 * self.pegs * colours + 1
