@@ -32,10 +32,12 @@ class Assistant:
         opening: Iterable[str] = (),
         consistent: bool = False,
         seed: int = 0,
+        *,
+        hard: bool = False,
     ) -> None:
         self.game, self.spec, self.strategy = game, spec_of(game), strategy
         self._rule, self._seed = check_rule(rule), check_seed(seed)
-        self._problem, _ = set_problem(self.spec, opening=opening, consistent=consistent)
+        self._problem, _ = set_problem(self.spec, opening=opening, consistent=consistent, hard=hard)
         self._last: tuple[tuple[Row, ...], Codes | None] = (), None  # a history, and its candidates
 
     def advise(self, rows: tuple[Row, ...]) -> Advice:
