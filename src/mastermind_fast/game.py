@@ -12,7 +12,7 @@ from . import checks
 from .batch import bit_sets
 from .errors import InvalidCodeError, MastermindError, TooLargeError, quote
 from .games.definition import DIGITS, MAX_PEGS, Definition, define_board, define_secrets, define_words
-from .games.history import History, narrow, parse_history
+from .games.history import History, narrow, parse_history, require_candidates
 from .games.numbering import Codes
 from .games.scorings.scoring import FeedbackIds, FeedbackValue
 from .games.spec import GameSpec, make_spec
@@ -143,6 +143,15 @@ class Game:
         """The numbers of the secrets that fit every row of `history`, ascending. Empty if none does."""
         return narrow(self._spec, parse_history(self._spec, history))
 
+    def count(self, history: History = ()) -> int:
+        """How many candidates there are."""
+        return len(self.candidates(history))
+
+    def sample(self, history: History = (), size: int = 1, *, seed: int | None = None) -> Codes:
+        """The numbers of `size` candidates, drawn uniformly with replacement."""
+        candidates = require_candidates(self._spec, parse_history(self._spec, history))
+        return np.random.default_rng(seed).choice(candidates, checks.whole(size, "size", 0))
+
     def partition(self, guess: str, history: History = ()) -> dict[FeedbackValue, int]:
         """How many candidates give each feedback to `guess`. Empty parts are left out."""
         code = self._spec.codebook.number(guess)
@@ -224,6 +233,19 @@ class Game:
         codes, ids = self._checked_games(guesses, feedback_ids)
         _check_bytes(len(codes) * len(self), "the candidate mask", "ask for fewer games at a time")
         return bit_sets.mask(self._spec, codes, ids)
+
+    def partition_many(
+        self, guesses: ArrayLike, feedback_ids: ArrayLike, next_guesses: ArrayLike
+    ) -> NDArray[np.int64]:
+        """The part sizes of each game's next guess, as (games, feedback ids)."""
+        fits, following = (
+            self.candidate_mask(guesses, feedback_ids),
+            self._spec.codebook.checked(next_guesses),
+        )
+        sizes = np.zeros((len(fits), len(self.feedbacks)), np.int64)
+        for row, fit, guess in zip(sizes, fits, following, strict=True):
+            row[:] = np.bincount(self._spec.score_guess(guess, np.flatnonzero(fit)), minlength=len(row))
+        return sizes
 
     def _checked_games(self, guesses: object, feedback_ids: object) -> tuple[Codes, NDArray[np.int64]]:
         self._spec.codebook.check_listable()
