@@ -121,11 +121,16 @@ class Strategy:
         guesses, ids = self._played.play_many(codes.ravel())
         return guesses.reshape(*codes.shape, self.worst), ids.reshape(*codes.shape, self.worst)
 
-    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
-        """Write the tree as "json", "knuth" or "dot"; by default as .json, .txt, .dot or .gv implies."""
+    def save(
+        self, path: str | os.PathLike[str], format: str | None = None, *, depth: int | None = None
+    ) -> None:
+        """Write the tree as "json", "knuth" or "dot"; by default as .json, .txt, .dot or .gv implies.
+
+        `depth` cuts a DOT picture after so many guesses.
+        """
         from .formats.tree_files import save
 
-        save(self._played, path, format)
+        save(self._played, path, format, depth)
 
     def __repr__(self) -> str:
         return (

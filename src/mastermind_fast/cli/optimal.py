@@ -15,6 +15,7 @@ from .arguments import tree_arguments
 from .board import BoardOptions, board_options
 from .cluster import connect
 from .meter import Meter
+from .saving import SaveOptions, save_options
 from .terminal import say, tell
 
 _MEASURES = {"average": "total", "worst": "worst case", "tail": "count of secrets that need the worst case"}
@@ -37,14 +38,13 @@ _MEASURES = {"average": "total", "worst": "worst case", "tail": "count of secret
 @click.option("--time-limit", type=float, metavar="SECONDS", help="Then stop, with the best tree so far.")
 @click.option("--memory", metavar="BYTES", help="For the search's cache, like 500M. The default is 1G.")
 @options.tree
-@options.save
+@save_options
 @options.as_json
 def optimal(
     board: BoardOptions,
     objective: str,
     memory: str | None,
-    save: str | None,
-    format: str | None,
+    save: SaveOptions,
     as_json: bool,
     cluster: str | None,
     **given: Any,
@@ -59,8 +59,8 @@ def optimal(
 
         game = board.game()
         arguments = tree_arguments(game, memory=None if memory is None else _bytes(memory), **given)
-        outputs.check_save(game, save, format)
-        outputs.protect([save], [board.words, given["secrets"], given["checkpoint"]])
+        save.check(game)
+        outputs.protect([save.path], [board.words, given["secrets"], given["checkpoint"]])
         with connect(cluster) as executor:
             try:
                 strategy = optimal(game, objective, progress=meter, executor=executor, **arguments)
@@ -71,7 +71,7 @@ def optimal(
     if interrupt:
         tell("Interrupted. The best tree so far:")
     outputs.deliver(
-        lambda: _show(strategy, objective, as_json), (save, lambda path: strategy.save(path, format))
+        lambda: _show(strategy, objective, as_json), (save.path, lambda path: save.write(strategy, path))
     )
     if interrupt:
         raise interrupt

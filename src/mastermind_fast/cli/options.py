@@ -32,12 +32,6 @@ workers = click.option("--workers", type=int, metavar="N", help="Threads to use.
 seed = click.option("--seed", type=int, default=0, metavar="N", help="The seed of the rule `random`.")
 plot = click.option("--plot", metavar="FILE", help="Draw a picture: .png, .svg or .pdf.")
 strategy = click.option("--strategy", "strategy_file", metavar="FILE", help="Follow a saved strategy.")
-save = several(
-    click.option("--save", metavar="FILE", help="Write the tree: .json, .txt (Knuth's notation) or .dot."),
-    click.option(
-        "--format", type=click.Choice(["json", "knuth", "dot"]), help="Overrides the ending of --save."
-    ),
-)
 guessing = several(
     click.option(
         "--opening", multiple=True, metavar="CODE", help="A guess to play first. Repeat it for more."

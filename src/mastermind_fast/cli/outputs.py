@@ -7,19 +7,8 @@ import stat
 from collections.abc import Callable, Sequence
 
 from ..errors import MastermindError, quote
-from ..formats import tree_files
 from ..formats.files import is_standard_output
-from ..game import Game, spec_of
 from .meter import Meter
-
-
-def check_save(game: Game, path: str | None, format: str | None) -> str | None:
-
-    if path is not None:
-        return tree_files.check_save(spec_of(game), path, format)
-    if format is not None:
-        raise MastermindError("--format goes with --save")
-    return None
 
 
 def protect(outputs: Sequence[str | None], inputs: Sequence[str | None]) -> None:

@@ -17,6 +17,7 @@ from .arguments import tree_arguments
 from .board import BoardOptions, board_options
 from .cluster import connect
 from .meter import Meter
+from .saving import SaveOptions, save_options
 from .terminal import say
 
 
@@ -26,15 +27,14 @@ from .terminal import say
 @options.seed
 @options.tree
 @click.option("--secret", metavar="CODE", help="Show the game for just this secret.")
-@options.save
+@save_options
 @options.plot
 @options.as_json
 def solve(
     board: BoardOptions,
     rules: tuple[str, ...],
     secret: str | None,
-    save: str | None,
-    format: str | None,
+    save: SaveOptions,
     plot: str | None,
     as_json: bool,
     cluster: str | None,
@@ -48,14 +48,16 @@ def solve(
         game, rules = board.game(), tuple(dict.fromkeys(rules))
         arguments = tree_arguments(game, **given)
         secret = None if secret is None else game.decode(read_code(spec_of(game), secret))
-        if len(rules) > 1 and (save or given["checkpoint"]):
+        if len(rules) > 1 and (save.path or given["checkpoint"]):
             raise MastermindError("--save and --checkpoint take one --rule")
-        outputs.check_save(game, save, format)
-        outputs.protect([save, plot], [board.words, given["secrets"], given["checkpoint"]])
+        save.check(game)
+        outputs.protect([save.path, plot], [board.words, given["secrets"], given["checkpoint"]])
         if plot is not None:
             plots.check_plot(plot)
 
-        needs_tree = save or plot or cluster or given["history"] or given["secrets"] or given["checkpoint"]
+        needs_tree = (
+            save.path or plot or cluster or given["history"] or given["secrets"] or given["checkpoint"]
+        )
         strategies: dict[str, Strategy] = {}
         games: dict[str, list[Turn]] = {}
         with connect(cluster) as executor:
@@ -70,7 +72,7 @@ def solve(
         _show_game(game, rule, turns, as_json)
     outputs.deliver(
         lambda: _show(game, strategies, secret, as_json),
-        (save, lambda path: strategies[rules[0]].save(path, format)),
+        (save.path, lambda path: save.write(strategies[rules[0]], path)),
         (plot, lambda path: plots.plot_distributions(strategies, display.title(game), path)),
     )
 

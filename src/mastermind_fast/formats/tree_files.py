@@ -1,11 +1,14 @@
 """Saving and loading strategies, in whichever format."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
+from .. import checks
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError, TooLargeError, quote
 from ..games.game_tree import GameTree
 from ..games.spec import GameSpec
+from ..tree import DEPTH
 from . import dot, json_tree, knuth
 from .files import Source, check_target, name_of, reading, writing
 from .header import Header
@@ -15,6 +18,7 @@ MAX_BYTES = 1 << 28
 
 READABLE = ("json", "knuth")
 _WRITERS = {"json": json_tree.write, "knuth": knuth.write, "dot": dot.write}
+FORMATS = tuple(_WRITERS)
 _SUFFIXES = {".json": "json", ".txt": "knuth", ".dot": "dot", ".gv": "dot"}
 _TOO_LARGE = f"a strategy file may have {MAX_BYTES >> 20} MiB at most"
 
@@ -23,7 +27,7 @@ class _FileTooLargeError(StrategyFileError, TooLargeError):
     pass
 
 
-def check_save(spec: GameSpec, path: Source, format: str | None) -> str:
+def check_save(spec: GameSpec, path: Source, format: str | None, depth: int | None = None) -> str:
     """The format to write. Whatever can be refused before there is a tree is refused here."""
     check_target(path, StrategyFileError)
     if format is None and (format := _SUFFIXES.get(Path(path).suffix.lower())) is None:
@@ -32,16 +36,22 @@ def check_save(spec: GameSpec, path: Source, format: str | None) -> str:
         )
     if not isinstance(format, str) or format not in _WRITERS:
         raise StrategyFileError(f"there is no format {quote(format)}: choose from {', '.join(_WRITERS)}")
+    if depth is not None:
+        checks.whole(depth, "depth", 1)
+        if format != "dot":
+            raise StrategyFileError(f"depth cuts only a DOT picture: the format {format} holds a whole tree")
     if format == "knuth":
         knuth.check_writable(spec)
     return format
 
 
-def save(played: GameTree, path: Source, format: str | None) -> None:
+def save(played: GameTree, path: Source, format: str | None, depth: int | None = None) -> None:
     """Write a strategy, unless `load` would refuse the file."""
-    format = check_save(played.spec, path, format)
+    format = check_save(played.spec, path, format, depth)
     if played.worst > MAX_DEPTH and format in READABLE:
         raise StrategyFileError(f"cannot write {name_of(path)}: {TOO_DEEP}")
+    if depth is not None:
+        played = replace(played, tree=played.tree[played.tree[:, DEPTH] < depth])
     with writing(path, StrategyFileError) as stream:
         size = 0
         for text in _WRITERS[format](played):
