@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from ..formats.inputs import accepts, read_code, read_secrets, read_turn
+from ..formats.inputs import accepts, read_code, read_secret_set, read_turn
 from ..game import Game, spec_of
 from ..games.history import as_history
 
@@ -25,12 +22,10 @@ def read_opening(game: Game, texts: Sequence[str]) -> list[str]:
 
 
 def tree_arguments(
-    game: Game, opening: Sequence[str], history: Sequence[str], secrets: str | None, **others: Any
+    game: Game, secrets: str | None, opening: Sequence[str], history: Sequence[str], **others: Any
 ) -> dict[str, Any]:
-    """The `tree` options as keyword arguments of `solve` and `optimal`."""
+    """`--secrets` and the `tree` options, as keyword arguments of `solve` and `optimal`."""
 
-    chosen = None
-    if secrets is not None:
-        chosen = functools.reduce(np.union1d, read_secrets(secrets, spec_of(game)), np.empty(0, np.int64))
+    chosen = None if secrets is None else read_secret_set(secrets, spec_of(game))
     rows = as_history(spec_of(game), (read_turn(spec_of(game), text) for text in history))
     return {"opening": read_opening(game, opening), "history": rows, "secrets": chosen, **others}

@@ -38,7 +38,7 @@ def batch(
     """
     with Meter("batch") as meter:
         check_target(output)
-        outputs.protect([output], [file, strategy_file, board.words, given["secrets"], given["checkpoint"]])
+        outputs.protect([output], [file, strategy_file, *board.files, given["checkpoint"]])
         source_of = click.get_current_context().get_parameter_source
         if strategy_file and (
             unused := [name for name in given if source_of(name) != ParameterSource.DEFAULT]
@@ -46,14 +46,16 @@ def batch(
             raise MastermindError(f"--strategy sets every guess, so drop --{unused[0]}")
 
         strategy = None if strategy_file is None else board.load(strategy_file)
-        game = strategy.game if strategy else board.game()
+        game = strategy.game if strategy else board.whole_game()
         chunks = read_secrets(file, spec_of(game), tree_of(strategy) if strategy else None)
         first = next(chunks)  # so that a bad file is refused before a long solve
         if strategy is None:
             from ..solving import solve
 
             with connect(given.pop("cluster")) as executor:
-                strategy = solve(game, progress=meter, executor=executor, **tree_arguments(game, **given))
+                strategy = solve(
+                    game, progress=meter, executor=executor, **tree_arguments(game, board.secrets, **given)
+                )
     with writing(output) as stream, nullcontext() if stream.isatty() else Meter("writing"):
         for text in batch_text(tree_of(strategy), itertools.chain([first], chunks), as_json):
             stream.write(text.encode())

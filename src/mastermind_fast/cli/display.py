@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import plural
 from ..game import Game, spec_of
+from ..games.scorings import DEFAULT
 from ..strategy import Strategy
 from .terminal import say
 
@@ -69,8 +70,19 @@ def _console() -> Console:
     return Output(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 1000)
 
 
-def title(game: Game) -> str:
+def title(game: Game, with_secrets: bool = True) -> str:
     """A game in a few words."""
+    definition = spec_of(game).definition
+    facts = [
+        _board(game),
+        "guesses may repeat" * definition.guess_repeats,
+        plural(len(game.secrets), "possible secret") if definition.secrets and with_secrets else "",
+        f"scoring {game.scoring}" * (game.scoring != DEFAULT),
+    ]
+    return ", ".join(filter(None, facts))
+
+
+def _board(game: Game) -> str:
     if spec_of(game).definition.words:
         return f"{plural(len(game), 'word')} of {plural(game.pegs, 'letter')}"
     zero = "" if spec_of(game).definition.leading_zero else ", no leading zero"
@@ -83,7 +95,7 @@ def title(game: Game) -> str:
 def answer(game: Game, id_: int) -> str:
     """A feedback in words. Bulls and Cows adds its usual short form."""
     scoring = spec_of(game).scoring
-    return scoring.spoken(id_) + (f" ({scoring.short(id_)})" if scoring.bulls else "")
+    return scoring.spoken(id_) + f" ({scoring.short(id_)})" * (scoring.bulls and scoring.name == DEFAULT)
 
 
 def figures(strategy: Strategy) -> dict[str, Any]:
@@ -93,7 +105,7 @@ def figures(strategy: Strategy) -> dict[str, Any]:
 def summary(strategy: Strategy, heading: str) -> None:
     """A strategy's figures, and a bar chart of its distribution."""
     counts = strategy.distribution
-    say(f"{title(strategy.game)}: {plural(sum(counts), 'secret')}, {heading}")
+    say(f"{title(strategy.game, with_secrets=False)}: {plural(sum(counts), 'secret')}, {heading}")
     print(f"\nopener   {strategy.opener}\ntotal    {strategy.total}")
     print(f"average  {strategy.average:.4f}\nworst    {strategy.worst}\n")
     block = "#" if _console().options.ascii_only else "\N{FULL BLOCK}"

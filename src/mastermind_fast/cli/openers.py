@@ -30,7 +30,7 @@ def openers(board: BoardOptions, rule: str, workers: int | None, plot: str | Non
         from ..analysis.openers import openers
 
         game = board.game()
-        outputs.protect([plot], [board.words])
+        outputs.protect([plot], board.files)
         if plot is not None:
             plots.check_plot(plot)
         found = openers(game, rule, workers=workers, progress=meter)

@@ -57,10 +57,12 @@ def optimal(
     with Meter(objective) as meter:
         from ..solving import SearchInterrupted, optimal
 
-        game = board.game()
-        arguments = tree_arguments(game, memory=None if memory is None else _bytes(memory), **given)
+        game = board.whole_game()
+        arguments = tree_arguments(
+            game, board.secrets, memory=None if memory is None else _bytes(memory), **given
+        )
         save.check(game)
-        outputs.protect([save.path], [board.words, given["secrets"], given["checkpoint"]])
+        outputs.protect([save.path], [*board.files, given["checkpoint"]])
         with connect(cluster) as executor:
             try:
                 strategy = optimal(game, objective, progress=meter, executor=executor, **arguments)

@@ -32,18 +32,19 @@ workers = click.option("--workers", type=int, metavar="N", help="Threads to use.
 seed = click.option("--seed", type=int, default=0, metavar="N", help="The seed of the rule `random`.")
 plot = click.option("--plot", metavar="FILE", help="Draw a picture: .png, .svg or .pdf.")
 strategy = click.option("--strategy", "strategy_file", metavar="FILE", help="Follow a saved strategy.")
+hard = click.option("--hard", is_flag=True, help="Wordle's hard mode: every guess uses each G and Y so far.")
 guessing = several(
     click.option(
         "--opening", multiple=True, metavar="CODE", help="A guess to play first. Repeat it for more."
     ),
     click.option("--consistent", is_flag=True, help="Guess only codes that could be the secret."),
+    hard,
 )
 tree = several(
     guessing,
     click.option(
         "--history", multiple=True, metavar="GUESS:FEEDBACK", help="A turn already played. Repeatable."
     ),
-    click.option("--secrets", metavar="FILE", help="Only the secrets in this file are possible."),
     workers,
     click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address."),
     click.option("--checkpoint", metavar="FILE", help="Record finished work here, and carry on from it."),

@@ -14,24 +14,10 @@ from ..games.history import Row, narrow
 from . import display
 from .board import BoardOptions, board_options
 from .meter import Meter
+from .paint import paint_symbols, paint_turn
 from .review import show_review
 from .terminal import Prompter, say, sentence
 
-_NAMED_INKS = {  # of a terminal's 256 colours
-    "red": 196,
-    "green": 46,
-    "blue": 33,
-    "yellow": 226,
-    "magenta": 201,
-    "cyan": 51,
-    "orange": 208,
-    "white": 255,
-    "purple": 141,
-    "brown": 130,
-    "pink": 218,
-    "black": 245,
-}
-_INKS = tuple(_NAMED_INKS.values())
 _REVIEW_UP_TO = 2_000_000  # codes; beyond that, grading the first moves takes minutes
 
 
@@ -46,7 +32,7 @@ def play(board: BoardOptions, seed: int | None, max_guesses: int) -> None:
     secret = int(random.Random(seed).random() * len(game))  # only `random` is stable across Pythons
     say(f"{display.title(game)}. You have {plural(max_guesses, 'guess')}.")
     if not spec_of(game).definition.words:
-        display.styled("Symbols: ", *_paint(game, list(range(game.colours)), " "))
+        display.styled("Symbols: ", *paint_symbols(game))
     rows = _play(game, secret, max_guesses, prompter)
     with suppress(EOFError):
         if (
@@ -80,32 +66,12 @@ def _play(game: Game, secret: int, turns: int, prompter: Prompter) -> list[Row]:
             say(hint if text == "?" else sentence(error))
             continue
         rows.append(Row(guess, int(game.score_many(guess, secret))))
-        answer = display.answer(game, rows[-1].feedback)
         with Meter("counting"):
             left = None if left is None else narrow(spec_of(game), rows[-1:], left)
         count = "" if left is None or guess == secret else f"   {plural(len(left), 'code')} left"
-        display.styled("  ", *_paint(game, game.to_pegs(guess).tolist()), f"   {answer}{count}")
+        display.styled("  ", *paint_turn(game, *rows[-1]), count)
         if guess == secret:
             say(f"You found the code in {plural(len(rows), 'guess')}.")
             return rows
     say(f"{'No guesses left' if len(rows) == turns else 'You stopped'}. The code was {game.decode(secret)}.")
     return rows
-
-
-def _paint(game: Game, pegs: list[int], gap: str | None = None) -> list[str | tuple[str, str]]:
-    """Symbols as coloured pegs in a terminal, and as plain text elsewhere."""
-    if not display.has_colour():
-        return [(gap or spec_of(game).codebook.alphabet.joiner).join(game.symbols[peg] for peg in pegs)]
-    parts: list[str | tuple[str, str]] = []
-    for peg in pegs:
-        parts += [" ", (f" {game.symbols[peg]} ", f"color(16) on color({_ink(game, peg)})")]
-    return parts[1:]
-
-
-def _ink(game: Game, peg: int) -> int:
-    """The colour that a symbol names, as "red" or R does, or else one by its place."""
-    named = [
-        next((ink for name, ink in _NAMED_INKS.items() if name.startswith(symbol.lower())), None)
-        for symbol in game.symbols
-    ]
-    return _INKS[peg % len(_INKS)] if None in named or len(set(named)) < len(named) else named[peg] or 0

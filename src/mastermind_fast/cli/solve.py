@@ -45,26 +45,24 @@ def solve(
         from ..analysis import plots
         from ..solving import solve
 
-        game, rules = board.game(), tuple(dict.fromkeys(rules))
-        arguments = tree_arguments(game, **given)
+        game, rules = board.whole_game(), tuple(dict.fromkeys(rules))
+        arguments = tree_arguments(game, board.secrets, **given)
         secret = None if secret is None else game.decode(read_code(spec_of(game), secret))
         if len(rules) > 1 and (save.path or given["checkpoint"]):
             raise MastermindError("--save and --checkpoint take one --rule")
         save.check(game)
-        outputs.protect([save.path, plot], [board.words, given["secrets"], given["checkpoint"]])
+        outputs.protect([save.path, plot], [*board.files, given["checkpoint"]])
         if plot is not None:
             plots.check_plot(plot)
 
-        needs_tree = (
-            save.path or plot or cluster or given["history"] or given["secrets"] or given["checkpoint"]
-        )
+        needs_tree = save.path or plot or cluster or given["history"] or board.secrets or given["checkpoint"]
         strategies: dict[str, Strategy] = {}
         games: dict[str, list[Turn]] = {}
         with connect(cluster) as executor:
             for rule in rules:
                 meter.begin(rule)
                 if secret and not needs_tree:
-                    guessing = arguments["opening"], given["consistent"], given["seed"]
+                    guessing = arguments["opening"], given["consistent"], given["seed"], given["hard"]
                     games[rule] = Assistant(game, rule, None, *guessing).play(secret)
                 else:
                     strategies[rule] = solve(game, rule, progress=meter, executor=executor, **arguments)

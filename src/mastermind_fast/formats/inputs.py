@@ -1,9 +1,12 @@
 """Codes, turns, secrets, game logs and word lists, as people type and save them."""
 
+import functools
 import itertools
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+
+import numpy as np
 
 from ..errors import InvalidCodeError, InvalidFeedbackError, MastermindError, OffStrategyError, plural, quote
 from ..games.definition import spell
@@ -103,11 +106,19 @@ def read_secrets(source: Source, spec: GameSpec, played: GameTree | None = None)
                 with blaming(source, *chunk[index][:2]):
                     known[texts[index]] = (read_code if chunk[index][2] else _read_secret)(spec, texts[index])
             codes[index] = known[texts[index]]
+        for index in (~spec.is_secret(codes)).nonzero()[0][:1] if spec.secrets_apart else ():
+            with blaming(source, *chunk[index][:2]):
+                raise InvalidCodeError("this may be guessed, but is no secret of the game")
         for index in (played.counts[codes] == 0).nonzero()[0][:1] if played else ():
             with blaming(source, *chunk[index][:2]):
                 raise OffStrategyError("this is not among the secrets of the strategy")
         yield codes
         chunk = list(itertools.islice(found, CHUNK))
+
+
+def read_secret_set(source: Source, spec: GameSpec) -> Codes:
+    """The distinct secrets of a file, ascending."""
+    return functools.reduce(np.union1d, read_secrets(source, spec), np.empty(0, np.int64))
 
 
 def _read_secret(spec: GameSpec, line: str) -> int:
