@@ -49,7 +49,7 @@ def assist(
     with Meter("assist"):
         strategy = None if strategy_file is None else board.load(strategy_file)
         game = strategy.game if strategy else board.game()
-        assistant = Assistant(game, rule, strategy, read_opening(game, opening), consistent, seed, hard)
+        assistant = Assistant(game, rule, strategy, read_opening(game, opening), consistent, seed, hard=hard)
     session = _Session(assistant, rule, as_json)
     if turns:
         session.suggest(tuple(read_turn(spec_of(game), text) for text in turns))

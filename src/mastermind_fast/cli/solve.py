@@ -62,8 +62,8 @@ def solve(
             for rule in rules:
                 meter.begin(rule)
                 if secret and not needs_tree:
-                    guessing = arguments["opening"], given["consistent"], given["seed"], given["hard"]
-                    games[rule] = Assistant(game, rule, None, *guessing).play(secret)
+                    guessing = arguments["opening"], given["consistent"], given["seed"]
+                    games[rule] = Assistant(game, rule, None, *guessing, hard=given["hard"]).play(secret)
                 else:
                     strategies[rule] = solve(game, rule, progress=meter, executor=executor, **arguments)
     for rule, turns in games.items():
