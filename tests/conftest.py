@@ -58,6 +58,7 @@ def path(request, monkeypatch):
     """Send small games down each of the ways that large ones take, cut into many tasks."""
     if request.param != "matrix":
         monkeypatch.setattr(tables, "SMALL", 0)
+        monkeypatch.setattr(tables, "MAX_MATRIX_BYTES", 0)
         monkeypatch.setattr(tasks, "MATRIX_UP_TO", 0)
         monkeypatch.setattr(builder, "_LEAST_PAIRS", 1000)
         monkeypatch.setattr(fork, "SMALL_UP_TO", 3)

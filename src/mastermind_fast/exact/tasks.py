@@ -21,7 +21,7 @@ from ..tree import COLUMNS, DEPTH, Tree
 from .kernels import cache
 from .kernels.floors import NEVER
 from .kernels.moves import Moves, distinct_moves
-from .kernels.search import Search, best_tree
+from .kernels.search import OutOfWork, Search, best_tree
 from .terms import Terms
 
 MATRIX_UP_TO = 8192  # a search returns to the same few rows, so it gains from a matrix larger than the cache
@@ -49,6 +49,7 @@ class SearchTask:
     max_parts: int
     width: int
     cutoff: int
+    max_work: int = 1 << 62  # past this, the task gives up, with no tree and no bound
 
 
 class Outcome(NamedTuple):
@@ -83,7 +84,7 @@ def _list(task: ListTask, stop: Stop) -> MoveList:
     moves = Moves(np.empty(room, np.uint32), *(np.empty(room, np.int32) for _ in range(3)))
     path = problem.path(task.position)
     scratch = new_scratch(problem.spec, len(members), stop.flag)
-    pool = members if problem.consistent else tables.codes
+    pool = problem.allowed(task.position).astype(np.uint32)
     count, max_parts = distinct_moves(
         tables,
         symmetries,
@@ -109,22 +110,16 @@ def _search(task: SearchTask, stop: Stop) -> Outcome:
     problem, position, spec = task.terms.problem, task.position, task.terms.problem.spec
     tables, symmetries = _tables(problem), symmetries_of(spec, problem.whole)
     search = _working_space(task, tables, symmetries)
-    pending = np.empty((len(search.path) * len(spec.scoring), 4), np.int32)
+    pending = np.empty((min(len(search.path) * len(spec.scoring), len(position)) + 1, 4), np.int32)
     pending[0] = 0, len(position), position.feedback, len(problem.history) + len(position.rows)
     tree = np.empty((2 * len(position), COLUMNS), np.int32)
-    rows, cost = best_tree(
-        tables,
-        symmetries,
-        search,
-        position.members.copy(),
-        whole_blocks(task.guesses),
-        pending,
-        task.terms.guesses_left(task.position),
-        task.max_parts,
-        task.cutoff,
-        tree,
-        new_scratch(spec, len(position), stop.flag),
-    )
+    members, guesses = position.members.copy(), whole_blocks(task.guesses)
+    limits = task.terms.guesses_left(position), task.max_parts, task.cutoff
+    scratch = new_scratch(spec, len(position), stop.flag)
+    try:
+        rows, cost = best_tree(tables, symmetries, search, members, guesses, pending, *limits, tree, scratch)
+    except OutOfWork:
+        rows, cost = 0, 0
     tree[:rows, DEPTH] -= len(problem.history)
     return Outcome(tree[:rows].copy() if rows else None, int(search.work[0]), cost)
 
@@ -141,14 +136,18 @@ def _working_space(task: SearchTask, tables: GameTables, symmetries: Symmetries)
     return Search(
         objective=task.terms.objective,
         consistent=problem.consistent,
+        hard=problem.hard,
         width=task.width,
         cache=_cache(task.terms),
         work=np.zeros(1, np.int64),
+        max_work=task.max_work,
         path=path,
         starts=np.empty((depths, tables.feedbacks + 2), np.uint32),
-        parts=np.empty((depths, tables.feedbacks, 3), np.int32),
+        parts=np.empty((depths, min(tables.feedbacks, size), 3), np.int32),
         tried=np.empty((depths, task.width), np.uint64),
-        moves=Moves(rows(size, np.uint32), rows(room), rows(room), rows(room // LANES)),
+        moves=Moves(
+            rows(room if problem.hard else size, np.uint32), rows(room), rows(room), rows(room // LANES)
+        ),
         top=len(problem.history) + len(task.position.rows),
         kept=np.empty((depths, *symmetries.kept.shape), np.uint8),
         renamings=np.empty((depths, *symmetries.renamings.shape), np.uint8),

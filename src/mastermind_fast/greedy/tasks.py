@@ -9,6 +9,7 @@ from ..games.spec import SMALL, GameSpec
 from ..kernels.lanes import LANES
 from ..kernels.multisets import MAX_MULTISETS, multisets_of, multisets_pay
 from ..kernels.orders import symmetries_of
+from ..kernels.scorers import TABLES
 from ..kernels.scratch import new_scratch
 from ..kernels.tables import aligned, tables_of
 from ..rules import UNMEASURED, Rule
@@ -31,9 +32,16 @@ class GrowTask:
     @property
     def is_brief(self) -> bool:
         """Whether this takes some milliseconds at most: a small game, and nothing to compile."""
-        if len(self.problem.spec) > SMALL or callable(self.rule):
+        if (
+            len(self.problem.spec) > SMALL
+            or callable(self.rule)
+            or self.problem.spec.scoring.dtype != np.uint8
+        ):
             return False
-        return any(str(multisets) == "none" for _, multisets, *_ in grow.signatures)  # type: ignore[attr-defined]
+        kind, compiled = TABLES[self.problem.spec.scoring.name], grow.signatures  # type: ignore[attr-defined]
+        return any(
+            tables.instance_class is kind and str(multisets) == "none" for tables, multisets, *_ in compiled
+        )
 
 
 def grow_trees(task: GrowTask, stop: Stop) -> list[Tree]:
@@ -48,7 +56,7 @@ def grow_trees(task: GrowTask, stop: Stop) -> list[Tree]:
     depth, room = len(problem.history) + len(first.rows), spec.max_depth(len(members))
     path = problem.path(first, room)
 
-    pending = np.empty((len(path) * len(spec.scoring) + 1, 4), np.int32)
+    pending = np.empty((min(len(path) * len(spec.scoring), len(members)) + 1, 4), np.int32)
     end = len(members)
     for row, position in enumerate(reversed(task.positions)):
         pending[row] = end - len(position), end, position.feedback, depth

@@ -13,7 +13,7 @@ from .kernels.costs import LOG_SCALE, RuleTerms
 
 def rule_terms(problem: Problem, rule: str, seed: int = 0) -> RuleTerms:
     logs = n_log_n(len(problem.spec) if RULES[rule] == ENTROPY else 0)
-    return RuleTerms(RULES[rule], problem.consistent, np.uint64(seed), logs)
+    return RuleTerms(RULES[rule], problem.consistent, problem.hard, np.uint64(seed), logs)
 
 
 @lru_cache(maxsize=2)

@@ -12,6 +12,7 @@ from .lanes import LANES
 Bytes: TypeAlias = NDArray[np.uint8]
 CodeList: TypeAlias = NDArray[np.uint32]  # unsigned, so that an index needs no test for a negative
 Ints: TypeAlias = NDArray[np.int32]
+Ids: TypeAlias = NDArray[Any]  # feedback ids, in the scoring's dtype
 Int: TypeAlias = Any  # an integer of any width: numba and numpy's stubs do not agree on them
 
 as_int: Callable[[Any], int] = np.int64  # type: ignore[assignment]  # numba's int() keeps a narrow type
@@ -27,7 +28,8 @@ class GameTables(NamedTuple):
     pegs: Bytes  # (codes, places)
     earlier: Bytes  # (codes, places): how many pegs before this one have its colour
     codes: CodeList  # every guess, in whole blocks
-    matrix: Bytes  # (secrets, guesses in whole blocks) of feedback ids; empty if it would not fit in cache
+    matrix: Ids  # (secrets, guesses in whole blocks); empty if it would be too large
+    rows: CodeList  # by secret: its row of the matrix. Empty where every code has its own.
     planes: Bytes  # for each block, a row for each place's peg and each colour's count; may be empty
 
 
@@ -35,12 +37,12 @@ class Scratch(NamedTuple):
     """One thread's working space."""
 
     stop: Bytes  # set by another thread to end the work; what is found after that is worthless
-    values: Bytes  # a row for each candidate of a run
+    values: Ids  # a row for each candidate of a run
     tallies: Bytes  # a row for each part: its size within a run
     sizes: Ints  # the same, over all runs
     planes: Bytes  # one block, as in GameTables.planes
     counts: Bytes  # for each colour, how many pegs of a guess have it
-    ids: Bytes  # a feedback id for each candidate
+    ids: Ids  # a feedback id for each candidate
     spare: CodeList  # room for the candidates
     listed: CodeList  # room for a list of guesses
 

@@ -18,10 +18,15 @@ def mix(x: np.uint64) -> np.uint64:
 
 
 @inline
+def with_element(key: Key, element: int) -> Key:
+    """The key of a set with one more number below 2³²."""
+    return key[0] + mix(np.uint64(element)), key[1] + mix(np.uint64(element) + np.uint64(3 << 32))
+
+
+@inline
 def set_key(members: CodeList, salt: int) -> Key:
     """128 bits that depend on the set and the salt, and not on the order."""
-    low, high = mix(np.uint64(salt << 2 | 1) << np.uint64(32)), mix(np.uint64(salt << 2 | 2) << np.uint64(32))
+    key = mix(np.uint64(salt << 2 | 1) << np.uint64(32)), mix(np.uint64(salt << 2 | 2) << np.uint64(32))
     for code in members:
-        low += mix(np.uint64(code))
-        high += mix(np.uint64(code) + np.uint64(3 << 32))
-    return low, high
+        key = with_element(key, code)
+    return key

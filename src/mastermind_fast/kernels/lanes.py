@@ -86,6 +86,20 @@ def load(_: Any, array: Any, row: Any) -> Any:
 
 
 @_intrinsic
+def prefetch(_: Any, array: Any, row: Any) -> Any:
+    """Start to fetch a row. It may lie beyond the array."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data, word = context.make_array(array)(context, builder, values[0]).data, ir.IntType(32)
+        pointer = builder.gep(data, [builder.mul(values[1], values[1].type(LANES))])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [builder.bitcast(pointer, cgutils.voidptr_t), word(0), word(3), word(1)])
+
+    return types.none(array, types.int64), emit
+
+
+@_intrinsic
 def store(_: Any, array: Any, row: Any, lanes: Any) -> Any:
     """Write a row, converting to the array's type."""
 
@@ -101,9 +115,9 @@ def lanes(_: Any, value: Any, dtype: Any) -> Any:
     """A scalar in every lane, or lanes converted to another type."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _convert(context, builder, values[0], signature.args[0], dtype.instance_type)
+        return _convert(context, builder, values[0], signature.args[0], dtype.dtype)
 
-    return LanesType(dtype.instance_type)(value, dtype), emit
+    return LanesType(dtype.dtype)(value, dtype), emit
 
 
 @_intrinsic
@@ -230,7 +244,7 @@ for _functions, _emit in {
     (operator.add, operator.iadd): _arithmetic("add", "fadd"),
     (operator.sub, operator.isub): _arithmetic("sub", "fsub"),
     (operator.mul,): _arithmetic("mul", "fmul"),
-    (operator.and_,): _arithmetic("and_"),
+    (operator.and_, operator.iand): _arithmetic("and_"),
     (operator.or_, operator.ior): _arithmetic("or_"),
     (operator.lshift,): _arithmetic("shl"),
     (operator.rshift,): _arithmetic("lshr"),
@@ -239,5 +253,6 @@ for _functions, _emit in {
 }.items():
     for _function in _functions:
         _define(_function, _emit)
-for _function, _sign in {operator.eq: "==", operator.lt: "<", operator.le: "<=", operator.gt: ">"}.items():
+_SIGNS = {operator.eq: "==", operator.ne: "!=", operator.lt: "<", operator.le: "<=", operator.gt: ">"}
+for _function, _sign in _SIGNS.items():
     _define(_function, _comparison(_sign), compares=True)

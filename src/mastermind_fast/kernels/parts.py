@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Bytes, CodeList, GameTables, Ints, Scratch, blocks_for
-from .jit import entry, inline, kernel
-from .lanes import LANES, count_up, is_set, lanes, load, store
+from .arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, blocks_for
+from .jit import entry, inline, kernel, per_scoring
+from .lanes import LANES, Lanes, count_bits, count_up, is_set, lanes, load, store
 from .scoring import score_block, stored_block
 
 RUN = 252  # candidates are counted in byte lanes, so in runs of fewer than 256
@@ -65,23 +65,77 @@ def is_every_code(tables: GameTables, guesses: CodeList) -> bool:
     return guesses.ctypes.data == tables.codes.ctypes.data
 
 
+@inline
+def score_run(tables: GameTables, run: CodeList, guesses: CodeList, block: int, scratch: Scratch) -> None:
+    """Fill a row of `scratch.values` for each of RUN candidates or fewer."""
+    if len(tables.matrix) and is_every_code(tables, guesses):
+        for index, secret in enumerate(run):
+            store(scratch.values, index, stored_block(tables, block, secret))
+    else:
+        planes = planes_of(tables, guesses, block, scratch)[0]
+        for index, secret in enumerate(run):
+            store(scratch.values, index, score_block(tables, planes, secret))
+
+
+@per_scoring
+def tally_ids(tables: GameTables, count: int, scratch: Scratch) -> None:
+    """Fill a row of `scratch.tallies` for each feedback id, from the first values."""
+    tally(count, tables.feedbacks, 0, scratch)
+
+
 @kernel
-def part_sizes(
+def sizes_by_id(
     tables: GameTables, members: CodeList, guesses: CodeList, block: int, scratch: Scratch
 ) -> None:
     """Fill a row of `scratch.sizes` for each feedback id."""
-    stored = len(tables.matrix) > 0 and is_every_code(tables, guesses)
-    planes = scratch.planes if stored else planes_of(tables, guesses, block, scratch)[0]
     for start in range(0, len(members), RUN):
         run = members[start : start + RUN]
-        if stored:
-            for index, secret in enumerate(run):
-                store(scratch.values, index, stored_block(tables, block, secret))
-        else:
-            for index, secret in enumerate(run):
-                store(scratch.values, index, score_block(tables, planes, secret))
-        tally(len(run), tables.feedbacks, 0, scratch)
+        score_run(tables, run, guesses, block, scratch)
+        tally_ids(tables, len(run), scratch)
         carry(scratch.tallies, scratch.sizes, 0, tables.feedbacks, start == 0)
+
+
+@per_scoring
+def part_sizes(tables: GameTables, members: CodeList, guesses: CodeList, block: int, scratch: Scratch) -> Int:
+    """Put each part's size in some row of `scratch.sizes`, the win's in the last. Return how many rows."""
+    sizes_by_id(tables, members, guesses, block, scratch)
+    return tables.feedbacks
+
+
+@inline
+def feedback_bits(
+    tables: GameTables, members: CodeList, guesses: CodeList, block: int, one: Lanes, scratch: Scratch
+) -> Lanes:
+    """For each guess of a block, a bit for each feedback that occurs, in lanes like `one`."""
+    seen = one - 1
+    if len(tables.matrix) and is_every_code(tables, guesses):
+        for secret in members:
+            seen |= one << stored_block(tables, block, secret)
+    else:
+        planes = planes_of(tables, guesses, block, scratch)[0]
+        for secret in members:
+            seen |= one << score_block(tables, planes, secret)
+    return seen
+
+
+@per_scoring
+def can_count_parts(tables: GameTables, candidates: int) -> bool:
+    return tables.feedbacks <= 32
+
+
+@per_scoring
+def count_parts(
+    tables: GameTables, members: CodeList, guesses: CodeList, block: int, enough: int, scratch: Scratch
+) -> tuple[Lanes, Lanes]:
+    """How many parts each guess makes, and 1 if the win is among them. Far quicker than their sizes.
+
+    If no guess makes more than `enough` parts, each count may be anything from the truth up to that.
+    """
+    if tables.feedbacks <= 16:
+        narrow = feedback_bits(tables, members, guesses, block, lanes(1, np.uint16), scratch)
+        return lanes(count_bits(narrow), np.uint8), lanes(narrow >> tables.feedbacks - 1, np.uint8)
+    wide = feedback_bits(tables, members, guesses, block, lanes(1, np.int32), scratch)
+    return lanes(count_bits(wide), np.uint8), lanes(wide >> tables.feedbacks - 1, np.uint8)
 
 
 @entry
@@ -92,7 +146,16 @@ def size_table(
     for block in range(blocks_for(len(table))):
         if is_set(scratch.stop):
             return
-        part_sizes(tables, members, guesses, block, scratch)
+        sizes_by_id(tables, members, guesses, block, scratch)
         for lane in range(min(LANES, len(table) - block * LANES)):
             for id_ in range(tables.feedbacks):
                 table[block * LANES + lane, id_] = scratch.sizes[id_, lane]
+
+
+@entry
+def fill_matrix(tables: GameTables, secrets: CodeList) -> None:
+    blocks = blocks_for(len(tables.codes))
+    for row, secret in enumerate(secrets):
+        for block in range(blocks):
+            planes = tables.planes[block * (tables.places + tables.colours) :]
+            store(tables.matrix, row * blocks + block, score_block(tables, planes, secret))

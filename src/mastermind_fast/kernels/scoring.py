@@ -23,7 +23,7 @@ def stored_pair(tables: GameTables, guess: int, secret: int) -> Int:
     return tables.matrix[secret, guess]
 
 
-@inline
+@per_scoring
 def stored_block(tables: GameTables, block: int, secret: int) -> Lanes:
     """`score_block`, from the matrix."""
     return load(tables.matrix, secret * blocks_for(len(tables.codes)) + block)

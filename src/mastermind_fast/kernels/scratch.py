@@ -13,12 +13,12 @@ def new_scratch(spec: GameSpec, candidates: int, stop: Bytes) -> Scratch:
     parts = len(spec.scoring) + 1
     return Scratch(
         stop=stop,
-        values=aligned(RUN, np.uint8),
-        tallies=aligned(parts + STEP, np.uint8),
+        values=aligned(RUN, spec.scoring.dtype),
+        tallies=aligned(parts + 2 * STEP, np.uint8),
         sizes=aligned(parts, np.int32),
         planes=aligned(spec.pegs + spec.colours, np.uint8),
         counts=np.empty(spec.colours, np.uint8),
-        ids=np.empty(candidates, np.uint8),
+        ids=np.empty(candidates, spec.scoring.dtype),
         spare=np.empty(candidates, np.uint32),
         listed=np.empty(len(spec) + LANES + parts + 1, np.uint32),
     )

@@ -1,7 +1,7 @@
 """Splitting candidates by one guess at a time."""
 
 from .arrays import CodeList, GameTables, Scratch, as_int
-from .jit import inline, kernel
+from .jit import inline, kernel, per_scoring
 from .scoring import count_colours, score_pair, stored_pair
 
 
@@ -34,6 +34,26 @@ def split(tables: GameTables, guess: int, members: CodeList, starts: CodeList, s
         starts[id_] += 1
 
 
+@per_scoring
+def count_clashes(tables: GameTables, guess: int, members: CodeList, enough: int, scratch: Scratch) -> int:
+    """A candidate's clashes, counted up to `enough`."""
+    if not len(tables.matrix):
+        count_colours(tables, guess, scratch.counts)
+    seen = clashes = 0
+    for secret in members:
+        if secret == guess:  # the win clashes with nothing, and would be the 65th bit on ten pegs
+            continue
+        if len(tables.matrix):
+            id_ = as_int(stored_pair(tables, guess, secret))
+        else:
+            id_ = score_pair(tables, guess, scratch.counts, secret)
+        clashes += seen >> id_ & 1
+        seen |= 1 << id_
+        if clashes >= enough:
+            break
+    return clashes
+
+
 @kernel
 def fewest_clashes(tables: GameTables, members: CodeList, enough: int, scratch: Scratch) -> tuple[int, int]:
     """The first candidate with the fewest clashes, if any has fewer than `enough`, and that number.
@@ -42,20 +62,7 @@ def fewest_clashes(tables: GameTables, members: CodeList, enough: int, scratch: 
     """
     best = -1
     for guess in members:
-        if not len(tables.matrix):
-            count_colours(tables, guess, scratch.counts)
-        seen = clashes = 0
-        for secret in members:
-            if secret == guess:  # the win clashes with nothing, and would be the 65th bit on ten pegs
-                continue
-            if len(tables.matrix):
-                id_ = as_int(stored_pair(tables, guess, secret))
-            else:
-                id_ = score_pair(tables, guess, scratch.counts, secret)
-            clashes += seen >> id_ & 1
-            seen |= 1 << id_
-            if clashes >= enough:
-                break
+        clashes = count_clashes(tables, guess, members, enough, scratch)
         if clashes < enough:
             best, enough = as_int(guess), clashes
             if not clashes:

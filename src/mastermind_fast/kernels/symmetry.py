@@ -46,6 +46,8 @@ def likeness(
     tables: GameTables, symmetries: Symmetries, path: Ints, members: CodeList, orders: int
 ) -> Likeness:
     """The symmetries after the guesses in `path`, among the first `orders` permutations of the places."""
+    if not symmetries.movable and len(symmetries.orders) == 1:  # as for words, whose letters may pass 64
+        return Likeness(0, 0, 0)
     live = played = 0
     for secret in members:
         live |= colours_of(tables, secret)
@@ -90,7 +92,7 @@ def find_renaming(
 def is_trivial(alike: Likeness, colours: int) -> bool:
     """Whether no two guesses of just these colours are twins."""
     free, dead = alike.free & colours, alike.dead & colours
-    return alike.orders == 1 and not (free & free - 1) | (dead & dead - 1)
+    return alike.orders <= 1 and not (free & free - 1) | (dead & dead - 1)
 
 
 @inline

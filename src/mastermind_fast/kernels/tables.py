@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ..games.spec import SMALL, GameSpec
-from .arrays import Bytes, GameTables
+from .arrays import Bytes, CodeList, GameTables
 from .lanes import LANES
+from .parts import fill_matrix
 from .scorers import TABLES
 
 MAX_PLANE_BYTES = 1 << 26
+MAX_MATRIX_BYTES = 1 << 28  # for a scoring that is not symmetric, and dear to compute
 
 
 def aligned(rows: int, dtype: DTypeLike) -> NDArray[Any]:
@@ -39,7 +41,11 @@ def by_block(planes: Bytes) -> Bytes:
 
 
 def has_matrix(spec: GameSpec, up_to: int = 0) -> bool:
-    """Whether the game is small, or has no more codes than `up_to`."""
+    """Counts of pegs are quick to compute, so they are stored only for a small game, or `up_to` codes."""
+    if not spec.scoring.is_symmetric:
+        plane_bytes = len(spec) * (spec.pegs + spec.colours)
+        matrix_bytes = len(spec) * spec.secret_count * spec.scoring.dtype.itemsize
+        return matrix_bytes <= MAX_MATRIX_BYTES and plane_bytes <= MAX_PLANE_BYTES
     return len(spec) <= max(SMALL, up_to)
 
 
@@ -53,13 +59,23 @@ def build_tables(spec: GameSpec, with_matrix: bool) -> GameTables:
     earlier = np.stack(
         [(listing[:place] == listing[place]).sum(0, np.uint8) for place in range(spec.pegs)], 1
     )
-    matrix = planes = aligned(0, np.uint8)
-    if with_matrix:
-        by_secret = spec.matrix if spec.scoring.is_symmetric else spec.matrix.T
-        matrix = _rows(whole_blocks(by_secret)).reshape(len(spec), -1)
-    elif len(spec) * (spec.pegs + spec.colours) <= MAX_PLANE_BYTES:
-        counts = [(listing == colour).sum(0, np.uint8) for colour in range(spec.colours)]
-        planes = by_block(whole_blocks(np.vstack([listing, *counts])))
     codes = whole_blocks(np.arange(len(spec), dtype=np.uint32))
-    sizes = spec.pegs, spec.colours, len(spec.scoring)
-    return TABLES[spec.scoring.name](*sizes, listing.T.copy(), earlier, codes, matrix, planes)
+    sizes, planes = (spec.pegs, spec.colours, len(spec.scoring)), aligned(0, np.uint8)
+    tables = TABLES[spec.scoring.name](
+        *sizes, listing.T.copy(), earlier, codes, aligned(0, spec.scoring.dtype), codes[:0], planes
+    )
+    if with_matrix and spec.scoring.is_symmetric:
+        return tables._replace(matrix=_rows(whole_blocks(spec.matrix)).reshape(len(spec), -1))
+    if len(spec) * (spec.pegs + spec.colours) <= MAX_PLANE_BYTES:
+        counts = [(listing == colour).sum(0, np.uint8) for colour in range(spec.colours)]
+        tables = tables._replace(planes=by_block(whole_blocks(np.vstack([listing, *counts]))))
+    return _with_rows_for(spec.secrets.astype(np.uint32), tables) if with_matrix else tables
+
+
+def _with_rows_for(secrets: CodeList, tables: GameTables) -> GameTables:
+    rows = np.zeros(len(tables.pegs), np.uint32)
+    rows[secrets] = np.arange(len(secrets))
+    matrix = aligned(len(secrets) * len(tables.codes) // LANES, tables.matrix.dtype).reshape(len(secrets), -1)
+    tables = tables._replace(matrix=matrix, rows=rows)
+    fill_matrix(tables, secrets)
+    return tables

@@ -9,9 +9,8 @@ import numpy as np
 
 from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for
 from ...kernels.jit import inline, kernel, portable
-from ...kernels.lanes import LANES, Lanes, bits, count_bits, lanes, load, lowest_bit, most, where
-from ...kernels.parts import is_every_code, planes_of
-from ...kernels.scoring import score_block, stored_block
+from ...kernels.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, most, where
+from ...kernels.parts import can_count_parts, count_parts
 from ...rules import AVERAGE, TAIL
 
 NEVER = 1 << 30  # the cost of what cannot be done
@@ -60,34 +59,6 @@ def guess_floors(
 
 
 @inline
-def feedback_bits(
-    tables: GameTables, members: CodeList, guesses: CodeList, block: int, one: Lanes, scratch: Scratch
-) -> Lanes:
-    """For each guess of a block, a bit for each feedback that occurs, in lanes like `one`."""
-    seen = one - 1
-    if len(tables.matrix) and is_every_code(tables, guesses):
-        for secret in members:
-            seen |= one << stored_block(tables, block, secret)
-    else:
-        planes = planes_of(tables, guesses, block, scratch)[0]
-        for secret in members:
-            seen |= one << score_block(tables, planes, secret)
-    return seen
-
-
-@inline
-def count_parts(
-    tables: GameTables, members: CodeList, guesses: CodeList, block: int, scratch: Scratch
-) -> tuple[Lanes, Lanes]:
-    """How many parts each guess makes, and 1 if the win is among them. Far quicker than their sizes."""
-    if tables.feedbacks <= 16:
-        narrow = feedback_bits(tables, members, guesses, block, lanes(1, np.uint16), scratch)
-        return lanes(count_bits(narrow), np.uint8), lanes(narrow >> tables.feedbacks - 1, np.uint8)
-    wide = feedback_bits(tables, members, guesses, block, lanes(1, np.int32), scratch)
-    return lanes(count_bits(wide), np.uint8), lanes(wide >> tables.feedbacks - 1, np.uint8)
-
-
-@inline
 def three_guesses(objective: int, size: int, guesses_left: int) -> Int:
     """The cost if every candidate took three guesses."""
     return size * (
@@ -104,14 +75,19 @@ def most_saved(objective: int, guesses_left: int, parts: Lanes, wins: Lanes) -> 
 
 
 @inline
+def parts_needed(objective: int, size: int, guesses_left: int, saved: int) -> Int:
+    """A guess with no more parts than this neither splits perfectly nor saves more than `saved`."""
+    return size - 1 if guesses_left == 2 else min(size - 1, saved - price(objective, guesses_left - 1))
+
+
+@inline
 def parts_suffice(tables: GameTables, objective: int, size: int, guesses_left: int) -> bool:
     """Whether the number of parts gives nearly as good a floor as their sizes would."""
-    telling = (
-        size <= PARTS_UP_TO
-        if objective == AVERAGE
-        else guesses_left == 2 or price(objective, guesses_left - 2) == 1
-    )
-    return telling and tables.feedbacks <= 32
+    if objective == AVERAGE:
+        telling = size <= PARTS_UP_TO or tables.feedbacks > 2 * PARTS_UP_TO
+    else:
+        telling = guesses_left == 2 or price(objective, guesses_left - 2) == 1
+    return telling and can_count_parts(tables, size)
 
 
 @kernel
@@ -124,12 +100,16 @@ def parts_floor(
     scratch: Scratch,
 ) -> tuple[Int, Int]:
     """A floor where no candidate splits perfectly, and a guess that attains it, or -1."""
-    size, saved = len(members), lanes(0, np.uint8)
+    size, saved = len(members), 0
     for block in range(blocks_for(len(guesses))):
-        parts, wins = count_parts(tables, members, guesses, block, scratch)
+        parts, wins = count_parts(
+            tables, members, guesses, block, parts_needed(objective, size, guesses_left, saved), scratch
+        )
         perfect = bits(parts == min(size, 255))
         if perfect:
             cost = size * (price(objective, guesses_left) + price(objective, guesses_left - 1))
             return cost, as_int(guesses[block * LANES + lowest_bit(perfect)])
-        saved = max(saved, most_saved(objective, guesses_left, parts, wins))
-    return NEVER if guesses_left == 2 else three_guesses(objective, size, guesses_left) - most(saved), -1
+        savings = most_saved(objective, guesses_left, parts, wins)
+        if bits(savings > saved):
+            saved = most(savings)
+    return NEVER if guesses_left == 2 else three_guesses(objective, size, guesses_left) - saved, -1

@@ -21,9 +21,9 @@ from ...kernels.lanes import (
     where,
 )
 from ...kernels.logarithm import log2_below
-from ...kernels.parts import part_sizes
+from ...kernels.parts import count_parts, part_sizes
 from ...kernels.symmetry import Symmetries, likeness, lowest_guesses
-from .floors import NEVER, count_parts, guess_floors, most_saved, parts_suffice, three_guesses
+from .floors import NEVER, guess_floors, most_saved, parts_suffice, price, three_guesses
 
 SPENT = 2**31 - 1  # the priority of a move that is not to be tried, or tried already
 
@@ -63,7 +63,7 @@ def list_moves(
     scratch: Scratch,
 ) -> tuple[Int, Int]:
     """Fill in the moves whose floor is below `cutoff`. Return a floor for all, and `max_parts`."""
-    sizes, blocks = scratch.sizes[: tables.feedbacks], blocks_for(len(moves.guesses))
+    blocks = blocks_for(len(moves.guesses))
     for row in range(blocks_for(blocks)):
         store(moves.leaders, row, SPENT)
     dearest = three_guesses(objective, len(members), guesses_left)
@@ -73,11 +73,12 @@ def list_moves(
         if is_set(scratch.stop):
             return NEVER, max_parts
         if sift:
-            parts, wins = count_parts(tables, members, moves.guesses, block, scratch)
+            enough = dearest - cutoff - price(objective, guesses_left - 1)
+            parts, wins = count_parts(tables, members, moves.guesses, block, enough, scratch)
             if not bits(most_saved(objective, guesses_left, parts, wins) > min(dearest - cutoff, 255)):
                 widest = max(widest, parts - wins)
                 continue
-        part_sizes(tables, members, moves.guesses, block, scratch)
+        sizes = scratch.sizes[: part_sizes(tables, members, moves.guesses, block, scratch)]
         floors, counts = guess_floors(objective, sizes, len(members), guesses_left, max_parts)
         lowest, widest = min(lowest, floors), max(widest, counts)
         if bits(floors < cutoff):

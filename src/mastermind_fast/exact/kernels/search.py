@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ...errors import TooLargeError, UnsoundError
 from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, as_int, pad
 from ...kernels.hashing import Key, mix, set_key
+from ...kernels.hints import list_allowed, with_hints
 from ...kernels.jit import entry, inline, kernel
 from ...kernels.lanes import is_set
 from ...kernels.nodes import position_at, push_parts, write_node
@@ -29,14 +30,20 @@ PAIRS_AN_ORDER = 2000  # look for symmetries of the places if a scan has this ma
 PART_START, PART_SIZE, PART_FLOOR = range(3)  # the columns of Search.parts
 
 
+class OutOfWork(Exception):
+    """A search has scanned more pairs than it was allowed."""
+
+
 class Search(NamedTuple):
     """The settings of a search, and then scratch space with a row for each depth."""
 
     objective: int
     consistent: bool
+    hard: bool
     width: int  # 0 for no limit
     cache: Cache
     work: NDArray[np.int64]  # one counter: the (guess, candidate) pairs scanned
+    max_work: int
     path: Ints  # the guess being tried
     starts: CodeList  # of its parts, by feedback id
     parts: Ints  # those whose cost is still open, smallest first
@@ -63,7 +70,7 @@ def explore(
 ) -> tuple[Int, Int]:
     """Search a position that costs `lower` or more. If any guesses are `given`, try just those."""
     width = 0 if len(given) else search.width
-    moves = moves_at(tables, search, members, given, depth)
+    moves = moves_at(tables, search, members, given, depth, scratch)
     # A width counts the most promising moves whatever their floors, so that its value depends on no cutoff.
     floor, most = list_moves(
         tables, search.objective, members, guesses_left, max_parts, NEVER if width else cutoff, moves, scratch
@@ -121,7 +128,9 @@ def explore(
 
     best = best if best_guess >= 0 else max(best, lower)
     if len(members) >= CACHE_FROM and not (len(given) or is_set(scratch.stop)):
-        remember(search.cache, key_of(search, members, guesses_left), len(members), best, best_guess)
+        remember(
+            search.cache, key_of(tables, search, members, depth, guesses_left), len(members), best, best_guess
+        )
     return best, best_guess
 
 
@@ -149,14 +158,18 @@ def estimate(
             return size * price(objective, guesses_left) + (size - 1) * price(
                 objective, guesses_left - 1
             ) + clashes, guess
-    key = key_of(search, members, guesses_left) if size >= CACHE_FROM else (np.uint64(0), np.uint64(0))
+    key = (
+        key_of(tables, search, members, depth, guesses_left)
+        if size >= CACHE_FROM
+        else (np.uint64(0), np.uint64(0))
+    )
     cost, guess = recall(search.cache, key) if size >= CACHE_FROM else (-1, -1)
     if cost >= 0:
         return max(cost, floor), guess
     by_parts = parts_suffice(tables, objective, size, guesses_left)
     if not (by_parts or objective == AVERAGE):  # one guess ahead, there is no price to see yet
         return floor, -1
-    moves = moves_at(tables, search, members, members[:0], depth)
+    moves = moves_at(tables, search, members, members[:0], depth, scratch)
     if by_parts:
         cost, guess = parts_floor(tables, objective, members, moves.guesses, guesses_left, scratch)
     else:
@@ -239,8 +252,10 @@ def is_new_partition(tables: GameTables, search: Search, members: CodeList, dept
 
 
 @inline
-def moves_at(tables: GameTables, search: Search, members: CodeList, given: CodeList, depth: int) -> Moves:
-    room, depth = search.moves, depth - search.top
+def moves_at(
+    tables: GameTables, search: Search, members: CodeList, given: CodeList, depth: int, scratch: Scratch
+) -> Moves:
+    room, path, depth = search.moves, search.path[:depth], depth - search.top
     if depth >= len(room.floors):
         raise TooLargeError("the search goes deeper than its memory allows: raise `memory`")
     guesses = given if len(given) else tables.codes
@@ -248,7 +263,11 @@ def moves_at(tables: GameTables, search: Search, members: CodeList, given: CodeL
         for index, code in enumerate(members):
             room.guesses[depth, index] = code
         guesses = room.guesses[depth, : pad(room.guesses[depth], len(members))]
+    elif search.hard and not len(given):
+        guesses = room.guesses[depth, : list_allowed(tables, path, members[0], room.guesses[depth], scratch)]
     search.work[0] += len(guesses) * len(members)
+    if search.work[0] > search.max_work:
+        raise OutOfWork
     return Moves(guesses, room.floors[depth], room.priorities[depth], room.leaders[depth])
 
 
@@ -261,9 +280,10 @@ def symmetries_at(shared: Symmetries, search: Search, depth: int) -> Symmetries:
 
 
 @inline
-def key_of(search: Search, members: CodeList, guesses_left: int) -> Key:
+def key_of(tables: GameTables, search: Search, members: CodeList, depth: int, guesses_left: int) -> Key:
     """More guesses left than candidates is as good as no cap, so such positions share a key."""
-    return set_key(members, search.width << 12 | min(guesses_left, len(members) + 1, 4095))
+    key = set_key(members, search.width << 12 | min(guesses_left, len(members) + 1, 4095))
+    return with_hints(tables, search.path[:depth], members[0], key) if search.hard else key
 
 
 @entry

@@ -22,6 +22,7 @@ OUTSIDER = 1 << 30  # added to the rank of a guess that is no candidate; above e
 class RuleTerms(NamedTuple):
     kind: int
     consistent: bool
+    hard: bool
     seed: np.uint64
     n_log_n: NDArray[np.int64]  # by part size; empty but for ENTROPY
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for, pad
 from ...kernels.hashing import mix
+from ...kernels.hints import list_allowed
 from ...kernels.jit import entry, kernel, pasted
 from ...kernels.lanes import LANES, is_set, lanes
 from ...kernels.multisets import Multisets
@@ -88,8 +89,10 @@ def choose(
         for index, secret in enumerate(members[:LANES]):
             scratch.listed[index] = secret
         guesses = scratch.listed[: pad(scratch.listed, min(len(members), LANES))]
-    elif rule.consistent or not (len(tables.matrix) or is_trivial(alike, -1)):
+    elif rule.consistent or rule.hard or not (len(tables.matrix) or is_trivial(alike, -1)):
         pool = members if rule.consistent else tables.codes
+        if rule.hard:
+            pool = scratch.listed[: list_allowed(tables, path, members[0], scratch.listed, scratch)]
         guesses = scratch.listed[: lowest_guesses(tables, symmetries, alike, pool, scratch.listed)]
     else:
         guesses = tables.codes
@@ -104,11 +107,10 @@ def scan(tables: GameTables, rule: RuleTerms, members: CodeList, guesses: CodeLi
     """The best of an ascending list of guesses, given that no candidate splits perfectly."""
     best = Best(NO_GUESS.cost, NO_GUESS.rank)
     perfect = perfect_cost(rule, len(members))
-    sizes = scratch.sizes[: tables.feedbacks]
     for block in range(blocks_for(len(guesses))):
         if best.cost == perfect or is_set(scratch.stop):
             break
-        part_sizes(tables, members, guesses, block, scratch)
+        sizes = scratch.sizes[: part_sizes(tables, members, guesses, block, scratch)]
         costs = add_parts(rule.kind, lanes(0, np.float32), sizes, 0, len(sizes))
         best = keep_best(rule, best, costs, guesses[block * LANES :], sizes, len(sizes) - 1, 0)
     return best

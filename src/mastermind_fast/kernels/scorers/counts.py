@@ -1,41 +1,69 @@
-"""Black and white pegs."""
+"""The scorings that count pegs: black and white, black alone, and their total."""
 
 import numpy as np
 
 from ...games.scorings import black_white
 from ..arrays import Bytes, GameTables, Int
-from ..jit import body_of, inline
+from ..jit import body_of, inline, per_scoring
 from ..lanes import Lanes, count_up, lanes, load
 from ..scoring import score_block, score_pair, stored_pair
 
 feedback_id = inline(black_white.feedback_id)
 
 
-class BlackWhiteTables(GameTables):
+class CountTables(GameTables):
+    """A subclass says how the blacks and the shared colours make an id. What it ignores is never computed."""
+
+
+class BlackWhiteTables(CountTables):
     pass
 
 
-@body_of(score_pair, BlackWhiteTables)
+class BlackTables(CountTables):
+    pass
+
+
+class TotalTables(CountTables):
+    pass
+
+
+@per_scoring
+def id_of(tables: GameTables, black: Int, shared: Int) -> Int:
+    """For ints or lanes."""
+    return feedback_id(tables.places, black, shared)
+
+
+@body_of(id_of, BlackTables)
+def _black_id(tables: GameTables, black: Int, shared: Int) -> Int:
+    return black
+
+
+@body_of(id_of, TotalTables)
+def _total_id(tables: GameTables, black: Int, shared: Int) -> Int:
+    return shared + (black == tables.places)
+
+
+@body_of(score_pair, CountTables)
 def _score_pair(tables: GameTables, guess: int, counts: Bytes, secret: int) -> Int:
     black = shared = 0
     for place in range(tables.places):
         colour = tables.pegs[secret, place]
         black += colour == tables.pegs[guess, place]
         shared += counts[colour] > tables.earlier[secret, place]
-    return feedback_id(tables.places, black, shared)
+    return id_of(tables, black, shared)
 
 
-@body_of(score_block, BlackWhiteTables)
+@body_of(score_block, CountTables)
 def _score_block(tables: GameTables, planes: Bytes, secret: int) -> Lanes:
     black = shared = lanes(0, np.uint8)
     for place in range(tables.places):
         colour = tables.pegs[secret, place]
         black = count_up(black, load(planes, place) == colour)
         shared = count_up(shared, load(planes, tables.places + colour) > tables.earlier[secret, place])
-    return feedback_id(tables.places, black, shared)
+    return id_of(tables, black, shared)
 
 
-@body_of(stored_pair, BlackWhiteTables)
+@body_of(stored_pair, CountTables)
 def _stored_pair(tables: GameTables, guess: int, secret: int) -> Int:
     """The two codes can change places, and one guess's row is quicker to read than its column."""
     return tables.matrix[guess, secret]
