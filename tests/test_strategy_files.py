@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 import subprocess
 from contextlib import suppress
@@ -7,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import ROOT, RULES, codes_of, games, problems, replayed, same_tree
+from support import ROOT, RULES, codes_of, family, games, problems, replayed, same_tree
 
 import mastermind_fast as mm
 from mastermind_fast.formats import json_tree, knuth, tree_files
@@ -15,6 +16,12 @@ from mastermind_fast.strategy import strategy_of
 
 DATA = ROOT / "tests" / "data"
 JSON, NOTATION = (DATA / "version-1.json").read_text(), (DATA / "version-1.txt").read_text()
+LINES = """\
+cob BBB1 hat BGG2 rat GGG3
+             GGG2
+    BBG1 tab GGG2
+    BBY1 bat GGG2
+"""
 TWO_BY_THREE = "9(12: 1, 2, 1; 0, 4(11x); 1)"
 
 
@@ -22,18 +29,52 @@ def parse(text):
     return strategy_of(tree_files.parse(text))
 
 
-@pytest.mark.parametrize("name", ["tree.json", "tree.txt"])
-@given(data=st.data(), game=games(), rule=st.sampled_from(RULES))
-def test_what_is_saved_loads(data, game, rule, name, tmp_path):
+@pytest.mark.parametrize("name", ["tree.json", "tree.txt", "tree.tree"])
+@given(data=st.data(), rule=st.sampled_from(RULES))
+def test_what_is_saved_loads(data, rule, name, tmp_path):
+    game = data.draw(family(scorings=("black-white",)) if name == "tree.txt" else family())
     ours, _ = data.draw(problems(game))
     strategy = mm.solve(game, rule, **ours)
     strategy.save(tmp_path / name)
-    loaded = mm.load(tmp_path / name)
-    assert same_tree(loaded, strategy)
-    assert (loaded.game, loaded.next_guess(ours["history"])) == (game, strategy.opener)
+    stated = "format" in (tmp_path / name).read_text("utf-8")  # a whole Wordle tree has no list of words
+    for loaded in mm.load(tmp_path / name, None if stated else game), pickle.loads(pickle.dumps(strategy)):
+        assert same_tree(loaded, strategy)
+        assert (loaded.game, loaded.next_guess(ours["history"])) == (game, strategy.opener)
 
 
-@pytest.mark.parametrize("format", ["json", "knuth"])
+@given(game=st.one_of(games(30), family(30)))
+def test_version_2_is_only_for_what_version_1_cannot_say(game, tmp_path):
+    mm.solve(game, "first").save(tmp_path / "tree.json")
+    plain = game.scoring == "black-white" and len(game.secrets) == len(game)
+    assert json.loads((tmp_path / "tree.json").read_bytes())["version"] == (1 if plain else 2)
+
+
+def test_version_2_opens_for_good():
+    strategy = mm.load(DATA / "version-2.json")
+    assert strategy.game == mm.Game.from_words(
+        ["bat", "cat", "hat", "tab"], guesses=["cob"], scoring="wordle"
+    )
+    assert [turn[:2] for turn in strategy.play("hat")] == [("cob", "---"), ("hat", "GGG")]
+
+
+def test_a_claim_of_hard_mode_is_checked(run, tmp_path):
+    game = mm.Game(3, 5, scoring="by-place")
+    for name, options in [("hard", {"hard": True}), ("easy", {"opening": ["112", "345"]})]:
+        mm.solve(game, **options).save(f"{name}.json")
+        assert json.loads((tmp_path / f"{name}.json").read_bytes())["hard"] is (name == "hard")
+    assert "in hard mode" in " ".join(run("verify", "--hard", "hard.json").out.split())
+    assert run("verify", "easy.json").code == 0
+    (tmp_path / "false.json").write_text(
+        (tmp_path / "easy.json").read_text().replace('"hard": false', '"hard": true')
+    )
+    for refused in run("verify", "--hard", "easy.json", "--save", "new.json"), run("verify", "false.json"):
+        assert refused.code == 1
+        assert "after 112:--Y, hard mode forbids the guess 345" in " ".join(refused.err.split())
+    assert not (tmp_path / "new.json").exists()
+    assert "needs the scoring by-place" in run("verify", "--hard", DATA / "version-1.json").err
+
+
+@pytest.mark.parametrize("format", ["json", "knuth", "lines"])
 @pytest.mark.parametrize("symbols", ["x\"'\\", ["red", "x", "box"], "AB0", "é漢😀"])
 def test_awkward_symbols_survive(symbols, format, tmp_path):
     strategy = mm.optimal(mm.Game(3, symbols=symbols))
@@ -63,6 +104,23 @@ def test_the_json_can_be_played_with_no_library(knuth, tmp_path):
         guesses.append(guess)
         node = node["next"]["{},{}".format(*knuth.game.score(guess, "3632"))]
     assert guesses == ["1122", "1344", "3526", "1462"]
+
+
+@pytest.mark.parametrize(
+    "text", [LINES, LINES.upper(), LINES.replace("    ", "\t"), f"# ours\n\n{LINES.rstrip()}  # the end"]
+)
+def test_bare_lines_are_wordle_with_their_own_words(text, tmp_path):
+    strategy = parse(text)
+    assert (strategy.game.scoring, len(strategy.game), strategy.distribution) == ("by-place", 5, (0, 3, 1))
+    strategy.save(tmp_path / "new.tree")
+    assert (tmp_path / "new.tree").read_text().lower() == LINES.lower()
+
+
+def test_lines_must_find_every_secret_of_the_game_given(tmp_path):
+    (tmp_path / "a.tree").write_text(LINES)
+    game = mm.Game.from_words(["bat", "hat", "rat", "tab", "cat"], guesses=["cob"], scoring="wordle")
+    with pytest.raises(mm.StrategyFileError, match=r"no branch.*leaves cat"):
+        mm.load(tmp_path / "a.tree", game)
 
 
 def test_knuths_short_forms():
@@ -101,8 +159,8 @@ def edited(change):
         (NOTATION[:60], "cut off"),
         ("[" * 100_000, "deep"),
         ("9" + "(11: 0, 0, 0; 9" * 300, "deep"),
-        (JSON.replace('"version": 1', '"version": 2'), "version 2: upgrade"),
-        (NOTATION.replace('"version": 1', '"version": 2'), "version 2: upgrade"),
+        (JSON.replace('"version": 1', '"version": 3'), "version 3: upgrade"),
+        (NOTATION.replace('"version": 1', '"version": 3'), "version 3: upgrade"),
         (edited(lambda data: data["game"].update(pegs=10, symbols=list("0123456789RGB"))), "length"),
         (edited(lambda data: data.pop("tree")), '"tree" is missing'),
         (edited(lambda data: data["tree"]["next"].pop("1,1")), "at the first guess.*no branch.*1b1w"),
@@ -117,6 +175,14 @@ def edited(change):
         (TWO_BY_THREE + "\nA = (11)", "nothing leads to"),
         ("9A\nA = (12: 9A, 0, 0; 0; 0)", "used twice"),
         ("7(12)", "cannot tell its board"),
+        (LINES[:-3], "line 4: .*cut off"),
+        (LINES.replace(" bat GGG2", " bat BGG2"), "line 4: it ends before the win"),
+        (LINES.replace("BBG1", "BGG1"), "no branch.*leaves tab"),
+        (LINES.replace("rat GGG3", "rat GGG4"), "line 1: 'GGG4' does not follow"),
+        (LINES.replace("    BBG1", "tab BBG1"), "line 3: it guesses 'tab' where"),
+        (LINES + "GGG1 bat GGG2", "line 5: the game goes on after the win"),
+        (LINES.replace("BBY1", "BY1"), "line 4: .*2 marks"),
+        ("11 1b0w:1 12 2b0w:2", "cannot tell its game"),
     ],
     ids=lambda text: text[-20:],
 )
@@ -127,7 +193,10 @@ def test_bad_files(text, message, tmp_path):
 
 
 @settings(max_examples=400)
-@given(text=st.sampled_from([JSON, NOTATION]), rng=st.randoms(use_true_random=True))
+@given(
+    text=st.sampled_from([JSON, NOTATION, LINES, (DATA / "version-2.json").read_text()]),
+    rng=st.randoms(use_true_random=True),
+)
 def test_a_damaged_file_is_refused_or_still_right(text, rng):
     start = rng.randrange(len(text))
     patch = rng.choice([*'RGB0129,;:(){}[]"x', "", "null", "-1", "1e99", "[[]]", "true"])
@@ -146,6 +215,12 @@ def test_other_refusals(knuth, tmp_path, monkeypatch):
         (lambda: knuth.save(tmp_path / "tree", "xml"), "no format"),
         (lambda: knuth.save(tmp_path / "absent" / "tree.json"), "folder"),
         (lambda: mm.solve(mm.Game(2, symbols="()")).save(tmp_path / "tree.txt"), "cannot hold"),
+        (lambda: mm.solve(mm.Game(2, symbols="#1")).save(tmp_path / "tree.tree"), "cannot hold the symbol"),
+        (
+            lambda: mm.solve(mm.Game(2, scoring="black")).save(tmp_path / "tree.txt"),
+            "cannot hold the scoring",
+        ),
+        (lambda: knuth.save(tmp_path / "tree.json", depth=2), "only a DOT picture"),
     ]:
         with pytest.raises(mm.StrategyFileError, match=message):
             call()
@@ -174,6 +249,19 @@ def test_graphviz_draws_the_symbols_as_text(tmp_path):
     mm.solve(game).save(tmp_path / "tree.gv")
     svg = subprocess.run(["dot", "-Tsvg", tmp_path / "tree.gv"], capture_output=True, check=True).stdout
     assert set(game.decode(range(16))) <= {element.text for element in ElementTree.fromstring(svg).iter()}
+
+
+@pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_a_cut_picture_is_no_ribbon(depth, knuth, tmp_path):
+    knuth.save(tmp_path / "top.dot", depth=depth)
+    plain = subprocess.run(["dot", "-Tplain", tmp_path / "top.dot"], capture_output=True, check=True).stdout
+    width, height = map(float, plain.split()[2:4])
+    assert 1 / 3 < height / width < 3
+    level, boxes = [knuth], 0
+    for _ in range(depth):
+        level, boxes = [branch for node in level for branch in node.branches.values()], boxes + len(level)
+    assert plain.count(b"\nnode ") == boxes
 
 
 @pytest.mark.parametrize("opener", ["01", "12"])

@@ -124,7 +124,7 @@ class Strategy:
     def save(
         self, path: str | os.PathLike[str], format: str | None = None, *, depth: int | None = None
     ) -> None:
-        """Write the tree as "json", "knuth" or "dot"; by default as .json, .txt, .dot or .gv implies.
+        """Write the tree as "json", "knuth", "lines", "dot" or "html"; by default as the ending implies.
 
         `depth` cuts a DOT picture after so many guesses.
         """
@@ -173,9 +173,9 @@ def tree_of(strategy: Strategy) -> GameTree:
 
 
 def load(path: str | os.PathLike[str], game: Game | None = None) -> Strategy:
-    """Read a strategy in our JSON or in Knuth's notation, replay every secret, and refuse a faulty tree.
+    """Read a strategy in our JSON, Knuth's notation or lines, replay every secret, and refuse a faulty tree.
 
-    `game` is needed only for Knuth's notation from elsewhere on an unusual board.
+    `game` is what the file must be for. It is needed only for a file from elsewhere on an unusual board.
     """
     from .formats import tree_files
 

@@ -44,7 +44,9 @@ def save_options(command: Command) -> Command:
 
     return several(
         click.option(
-            "--save", metavar="FILE", help="Write the tree: .json, .txt (Knuth's notation) or .dot."
+            "--save",
+            metavar="FILE",
+            help="Write the tree: .json, .txt (Knuth's notation), .tree (lines) or .dot.",
         ),
         click.option(
             "--format",

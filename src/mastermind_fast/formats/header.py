@@ -1,64 +1,124 @@
 """What a strategy file says before its tree: the format version, the game, and where the tree starts."""
 
+import json
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import StrategyFileError, quote
-from ..games.definition import define_board, define_words
+from ..games.definition import define_board, define_secrets, define_words
 from ..games.game_tree import GameTree
+from ..games.hard_mode import forbidden_nodes
 from ..games.history import Row, as_history, narrow, parse_history
 from ..games.numbering import Codes
+from ..games.scorings import DEFAULT
 from ..games.spec import GameSpec, make_spec
 
 FORMAT = "mastermind-fast-strategy"
-VERSION = 1
+VERSION = 2  # written only for what version 1 cannot say
+MAX_DEPTH = 200
+TOO_DEEP = f"the tree is more than {MAX_DEPTH} guesses deep"
+
+_COMMENTED = re.compile(r"^# *(\{\s*\"format\".*)", re.MULTILINE)
 
 
 class Header(NamedTuple):
     spec: GameSpec
     history: tuple[Row, ...] = ()
     secrets: Codes | None = None
+    hard: bool = False  # whether every guess is said to keep to hard mode
 
 
 def write_header(played: GameTree) -> dict[str, Any]:
-    spec, rows = played.spec, played.history
-    whole = len(narrow(spec, rows)) == len(played.secrets)
+    spec, definition, texts = played.spec, played.spec.definition, played.spec.codebook.texts
+    game = {
+        "pegs": definition.pegs,
+        "symbols": definition.symbols,
+        "repeats": definition.repeats,
+        "leading_zero": definition.leading_zero,
+        "words": definition.words and texts(np.arange(len(spec))),
+        "bulls_and_cows": spec.scoring.bulls,
+    }
+    if extended := definition.scoring != DEFAULT or spec.secrets_apart:
+        game["scoring"], game["guess_repeats"] = definition.scoring, definition.guess_repeats
+        game["secrets"] = definition.secrets and texts(spec.secrets)
     return {
         "format": FORMAT,
-        "version": VERSION,
-        "game": {
-            **dict(zip(spec.definition._fields[:5], spec.definition, strict=False)),
-            "bulls_and_cows": spec.scoring.bulls,
-        },
-        "history": as_history(spec, rows),
-        "secrets": None if whole else spec.codebook.texts(played.secrets),
+        "version": VERSION if extended else 1,
+        "game": game,
+        "history": as_history(spec, played.history),
+        "secrets": None if has_every_candidate(played) else texts(played.secrets),
+        **({"hard": keeps_to_hard_mode(played)} if extended else {}),
     }
+
+
+def keeps_to_hard_mode(played: GameTree) -> bool:
+    return played.spec.scoring.has_hard_mode and not len(forbidden_nodes(played))
+
+
+def has_every_candidate(played: GameTree) -> bool:
+    """Whether the tree is for all the game's secrets that fit its history."""
+    return len(narrow(played.spec, played.history)) == len(played.secrets)
 
 
 def read_header(data: object) -> Header:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise StrategyFileError(f'this JSON is not a strategy: its "format" is not "{FORMAT}"')
-    if (version := field(data, "version", int)) != VERSION:
+    if not 1 <= (version := field(data, "version", int)) <= VERSION:
         advice = "upgrade mastermind-fast to read it" if version > VERSION else "no release wrote that"
         raise StrategyFileError(f"it has format version {quote(version)}: {advice}")
-    spec = _read_game(field(data, "game", dict))
+    implied = {"scoring": DEFAULT, "guess_repeats": False, "secrets": None} if version == 1 else {}
+    spec = _read_game(field(data, "game", dict) | implied)
     history = parse_history(spec, field(data, "history", list))
-    secrets = field(data, "secrets", list, optional=True)
-    return Header(spec, history, None if secrets is None else np.unique(spec.codebook.numbers(secrets)))
+    hard = version > 1 and field(data, "hard", bool)
+    if (listed := field(data, "secrets", list, optional=True)) is None:
+        return Header(spec, history, None, hard)
+    secrets = np.unique(spec.codebook.numbers(listed))
+    for stranger in spec.codebook.texts(secrets[~spec.is_secret(secrets)][:1]):
+        raise StrategyFileError(f'its "secrets" has {quote(stranger)}, which is no secret of its game')
+    return Header(spec, history, secrets, hard)
+
+
+def write_comment(played: GameTree) -> str:
+    """The header as a line of a notation that has no place for it."""
+    return f"# {json.dumps(write_header(played), ensure_ascii=False)}\n"
+
+
+def read_comment(text: str) -> Header | None:
+    stated = _COMMENTED.search(text)
+    return read_header(parse_json(stated[1])) if stated else None
 
 
 def _read_game(data: dict[str, Any]) -> GameSpec:
     pegs, symbols = field(data, "pegs", int), field(data, "symbols", list)
+    scoring = field(data, "scoring", str)
     if (words := field(data, "words", list, optional=True)) is None:
-        definition = define_board(
-            pegs, None, field(data, "repeats", bool), symbols, field(data, "leading_zero", bool)
+        repeats, leading_zero, guess_repeats, bulls = (
+            field(data, name, bool) for name in ("repeats", "leading_zero", "guess_repeats", "bulls_and_cows")
         )
-        return make_spec(definition, field(data, "bulls_and_cows", bool))
-    spec = make_spec(define_words(words), bulls=True)
-    if (spec.pegs, list(spec.definition.symbols)) != (pegs, symbols):
-        raise StrategyFileError('its "pegs" and "symbols" are not those of its "words"')
-    return spec
+        spec = make_spec(
+            define_board(pegs, None, repeats, symbols, leading_zero, guess_repeats, scoring), bulls
+        )
+    else:
+        spec = make_spec(define_words(words, scoring=scoring), bulls=True)
+        if (spec.pegs, list(spec.definition.symbols)) != (pegs, symbols):
+            raise StrategyFileError('its "pegs" and "symbols" are not those of its "words"')
+    if (secrets := field(data, "secrets", list, optional=True)) is None:
+        return spec
+    return make_spec(
+        define_secrets(spec.definition, spec.codebook.numbers(secrets), len(spec)), spec.scoring.bulls
+    )
+
+
+def parse_json(text: str) -> dict[str, object]:
+    try:
+        # The hook is Python code, so Ctrl-C is heard, and other threads run, while a large tree is parsed.
+        return json.loads(text, object_hook=lambda node: node)  # type: ignore[no-any-return]  # read_header checks
+    except RecursionError:
+        raise StrategyFileError(TOO_DEEP) from None
+    except ValueError as error:
+        raise StrategyFileError(f"its JSON is cut off or malformed ({error})") from None
 
 
 def field(data: dict[str, Any], name: str, kind: type, optional: bool = False) -> Any:

@@ -8,8 +8,8 @@ from ..games.game_tree import GameTree
 from ..games.numbering import pieces
 from ..games.spec import GameSpec
 from ..tree import DEPTH, FEEDBACK, GUESS
-from .header import Header, field, read_header, write_header
-from .replay import MAX_DEPTH, TOO_DEEP, Sketch
+from .header import MAX_DEPTH, TOO_DEEP, Header, field, parse_json, read_header, write_header
+from .replay import Sketch
 
 
 def write(played: GameTree) -> Iterator[str]:
@@ -52,22 +52,12 @@ def read(text: str) -> tuple[Header, Sketch]:
         for key, child in (field(node, "next", dict, optional=True) or {}).items():
             if key not in ids or not isinstance(child, dict):
                 raise StrategyFileError(
-                    f'under the guess {quote(node["guess"])}, {quote(key)} must be feedback like "1,2", '
-                    "other than the win, and lead to an object"
+                    f"under the guess {quote(node['guess'])}, {quote(key)} must be feedback like "
+                    f'"{next(iter(ids))}", other than the win, and lead to an object'
                 )
             pending.append((child, index, ids[key], depth + 1))
     return header, sketch
 
 
-def parse_json(text: str) -> dict[str, object]:
-    try:
-        # The hook is Python code, so Ctrl-C is heard, and other threads run, while a large tree is parsed.
-        return json.loads(text, object_hook=lambda node: node)  # type: ignore[no-any-return]  # read_header checks
-    except RecursionError:
-        raise StrategyFileError(TOO_DEEP) from None
-    except ValueError as error:
-        raise StrategyFileError(f"its JSON is cut off or malformed ({error})") from None
-
-
 def _keys(spec: GameSpec) -> list[str]:
-    return [f"{black},{white}" for black, white in spec.scoring.feedbacks]
+    return [value if isinstance(value, str) else "{},{}".format(*value) for value in spec.scoring.feedbacks]

@@ -1,7 +1,6 @@
 """Knuth's notation for strategies. See docs/formats.md."""
 
 import itertools
-import json
 import re
 import string
 from collections.abc import Iterator
@@ -11,17 +10,16 @@ from typing import NoReturn
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError, quote
 from ..games.definition import DEFAULT_SYMBOLS, DIGITS, define_board
 from ..games.game_tree import GameTree
+from ..games.scorings import DEFAULT
 from ..games.spec import GameSpec, make_spec
 from ..tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, parents
-from .header import Header, read_header, write_header
-from .json_tree import parse_json
-from .replay import MAX_DEPTH, TOO_DEEP, Sketch
+from .header import MAX_DEPTH, TOO_DEEP, Header, read_comment, write_comment
+from .replay import Sketch
 
 _RESERVED = "():;,=#*"
 _LETTERED_FROM = 20  # a part of the first guess with this many codes is written apart
 
 _COMMENT = re.compile(r"#.*")
-_HEADER = re.compile(r"^# *(\{\s*\"format\".*)", re.MULTILINE)
 _NAME = re.compile(r"([A-Z]{1,4})\s*=")
 _COUNT = re.compile(r"\s*(\d{1,12})\s*([A-Z]{1,4})?", re.ASCII)
 _OPENING = re.compile(r"\s*\(([^():;,=]+)([:)])")
@@ -34,7 +32,15 @@ def _slots(spec: GameSpec) -> list[list[int]]:
     return [[id_ for id_, _ in pairs][::-1] for _, pairs in by_black]
 
 
+def _check_scoring(spec: GameSpec) -> None:
+    if spec.scoring.name != DEFAULT:
+        raise StrategyFileError(
+            f"Knuth's notation cannot hold the scoring {spec.scoring.name}: use JSON or lines (.tree)"
+        )
+
+
 def check_writable(spec: GameSpec) -> None:
+    _check_scoring(spec)
     if clashes := set(_RESERVED) & set("".join(spec.definition.symbols)):
         raise StrategyFileError(
             f"Knuth's notation cannot hold the symbol {quote(min(clashes))}: save as JSON"
@@ -76,17 +82,18 @@ def write(played: GameTree) -> Iterator[str]:
 
     for head, node in [(sizes[0], 0), *((f"{name} = ", node) for node, name in lettered.items())]:
         yield re.sub(r"(.{66}.*?[,;]) ", "\\1\n    ", f"{head}{body(node)}") + "\n\n"
-    yield f"# {json.dumps(write_header(played), ensure_ascii=False)}\n"
+    yield write_comment(played)
 
 
 def read(text: str, header: Header) -> Sketch:
+    _check_scoring(header.spec)
     return _Parser(_COMMENT.sub("", text), header.spec).parse()
 
 
 def headers(text: str, spec: GameSpec | None) -> Iterator[Header]:
     """What the file states, or else the `game`, or else each board that it may be for."""
-    if stated := _HEADER.search(text):
-        yield read_header(parse_json(stated[1]))
+    if stated := read_comment(text):
+        yield stated
     else:
         yield from map(Header, [spec] if spec else _fitting_games(_COMMENT.sub("", text)))
 
@@ -97,7 +104,8 @@ def _fitting_games(text: str) -> Iterator[GameSpec]:
     guesses = [match[1].strip().rstrip("x*").strip() for match in _OPENING.finditer(text)]
     if not (count and guesses):
         raise StrategyFileError(
-            "it is neither our JSON nor Knuth's notation, which starts like 1296(1122: ..."
+            "it is neither our JSON, nor Knuth's notation, which starts like 1296(1122: ..., "
+            "nor lines, which start like salet BBBBB1 courd BBBBB2 ..."
         )
     used = set("".join(guesses).upper())
     found: list[GameSpec] = []

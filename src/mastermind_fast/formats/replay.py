@@ -8,13 +8,11 @@ from numpy.typing import NDArray
 
 from ..errors import FaultyTreeError, InvalidCodeError, StrategyFileError, plural
 from ..games.game_tree import GameTree
+from ..games.hard_mode import check_hard, forbidden_nodes
 from ..games.history import Row, describe, require_candidates
 from ..games.numbering import Codes, pieces
 from ..tree import COLUMNS, DEPTH, FEEDBACK, GUESS, SIZE, WINS, Tree
 from .header import Header
-
-MAX_DEPTH = 200
-TOO_DEEP = f"the tree is more than {MAX_DEPTH} guesses deep"
 
 
 @dataclass
@@ -26,6 +24,7 @@ class Sketch:
     guesses: list[str | None] = field(default_factory=list)  # None: the lowest candidate
     sizes: list[int] = field(default_factory=list)  # the candidates that the file claims, or -1
     unsaid: list[int] = field(default_factory=list)  # the largest part that may have no node
+    wins: set[int] | None = None  # the nodes whose guess is said to win, if the file says
 
     def add(self, parent: int, feedback: int, guess: str | None, size: int = -1, unsaid: int = 0) -> int:
         self.parents.append(parent)
@@ -37,7 +36,27 @@ class Sketch:
 
 
 def replay(header: Header, sketch: Sketch) -> GameTree:
-    return GameTree(header.spec, _Replay(header, sketch).run(), header.history)
+    played = GameTree(header.spec, _Replay(header, sketch).run(), header.history)
+    if header.hard:
+        check_hard_mode(played)
+    return played
+
+
+def check_hard_mode(played: GameTree) -> None:
+    """Refuse a tree with a guess that hard mode forbids."""
+    spec, tree = played.spec, played.tree
+    check_hard(spec, True)
+    if not len(forbidden := forbidden_nodes(played)):
+        return
+    node, rows = forbidden[0], list[Row]()
+    while (parent := played.parents[node]) >= 0:
+        rows.insert(0, Row(tree[parent, GUESS], tree[node, FEEDBACK]))
+        node = parent
+    others = f", and {plural(len(forbidden) - 1, 'other guess')} of the tree" * (len(forbidden) > 1)
+    raise FaultyTreeError(
+        f"after {describe(spec, [*played.history, *rows])}, hard mode forbids the guess "
+        f"{spec.codebook.text(tree[forbidden[0], GUESS])}{others}"
+    )
 
 
 class _Replay:
@@ -59,7 +78,7 @@ class _Replay:
         at = np.zeros(len(secrets), np.int64)  # each secret's place in the level
         written, parents, feedbacks = np.zeros((3, 1), np.int64)
         lowest, sizes = secrets[:1], np.array([len(secrets)])
-        reached = np.zeros(len(self._guesses), np.bool_)
+        reached, winning = np.zeros((2, len(self._guesses)), np.bool_)
         while len(secrets):
             level = np.zeros((len(written), COLUMNS), np.int32)
             level[:, GUESS] = np.where(self._guesses[written] < 0, lowest, self._guesses[written])
@@ -71,7 +90,7 @@ class _Replay:
 
             guesses = level[at, GUESS]
             won = guesses == secrets
-            level[at[won], WINS] = 1
+            level[at[won], WINS] = winning[written[at[won]]] = 1
             secrets, at, guesses = secrets[~won], at[~won], guesses[~won]
             keys = at * self._ids
             for some in pieces(len(keys)):
@@ -86,6 +105,7 @@ class _Replay:
                     parents[lost], feedbacks[lost], secrets[at == lost], self._unsaid[above[lost]]
                 )
         self._check_reached(reached[:-1])
+        self._check_wins(winning[:-1])
         return self._preorder()
 
     def _encode(self) -> Codes:
@@ -127,6 +147,16 @@ class _Replay:
     def _check_reached(self, reached: NDArray[np.bool_]) -> None:
         for node in np.flatnonzero(~reached)[:1]:
             self._fault(self._written_path(node), "the tree goes on, but no secret gets there")
+
+    def _check_wins(self, winning: NDArray[np.bool_]) -> None:
+        if self._sketch.wins is None:
+            return
+        for node in sorted(self._sketch.wins ^ set(np.flatnonzero(winning).tolist()))[:1]:
+            guess = self._spec.codebook.text(self._guesses[node])
+            fault = (
+                "can win, but no line ends there" if winning[node] else "is said to win, but is no candidate"
+            )
+            self._fault(self._written_path(node), f"the guess {guess} {fault}")
 
     def _report_lost(self, place: int, feedback: int, secrets: Codes, allowed: int) -> NoReturn:
         guess = self._spec.codebook.text(self._levels[-1][place, GUESS])

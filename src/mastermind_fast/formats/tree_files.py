@@ -4,22 +4,25 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from .. import checks
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError, TooLargeError, quote
+from ..games.definition import Definition
 from ..games.game_tree import GameTree
+from ..games.history import narrow
 from ..games.spec import GameSpec
-from ..tree import DEPTH
-from . import dot, json_tree, knuth
+from . import dot, json_tree, knuth, lines
 from .files import Source, check_target, name_of, reading, writing
-from .header import Header
-from .replay import MAX_DEPTH, TOO_DEEP, Sketch, replay
+from .header import MAX_DEPTH, TOO_DEEP, Header
+from .replay import Sketch, replay
 
 MAX_BYTES = 1 << 28
 
-READABLE = ("json", "knuth")
-_WRITERS = {"json": json_tree.write, "knuth": knuth.write, "dot": dot.write}
+READABLE = ("json", "knuth", "lines")
+_WRITERS = {"json": json_tree.write, "knuth": knuth.write, "lines": lines.write, "dot": dot.write}
 FORMATS = tuple(_WRITERS)
-_SUFFIXES = {".json": "json", ".txt": "knuth", ".dot": "dot", ".gv": "dot"}
+_SUFFIXES = {".json": "json", ".txt": "knuth", ".tree": "lines", ".dot": "dot", ".gv": "dot"}
 _TOO_LARGE = f"a strategy file may have {MAX_BYTES >> 20} MiB at most"
 
 
@@ -42,6 +45,8 @@ def check_save(spec: GameSpec, path: Source, format: str | None, depth: int | No
             raise StrategyFileError(f"depth cuts only a DOT picture: the format {format} holds a whole tree")
     if format == "knuth":
         knuth.check_writable(spec)
+    if format == "lines":
+        lines.check_writable(spec)
     return format
 
 
@@ -50,11 +55,10 @@ def save(played: GameTree, path: Source, format: str | None, depth: int | None =
     format = check_save(played.spec, path, format, depth)
     if played.worst > MAX_DEPTH and format in READABLE:
         raise StrategyFileError(f"cannot write {name_of(path)}: {TOO_DEEP}")
-    if depth is not None:
-        played = replace(played, tree=played.tree[played.tree[:, DEPTH] < depth])
+    texts = _WRITERS[format](played) if depth is None else dot.write_top(played, depth)
     with writing(path, StrategyFileError) as stream:
         size = 0
-        for text in _WRITERS[format](played):
+        for text in texts:
             size += stream.write(text.encode())
             if size > MAX_BYTES and format in READABLE:
                 raise _FileTooLargeError(
@@ -85,6 +89,8 @@ def parse(text: str, spec: GameSpec | None = None) -> GameTree:
         raise StrategyFileError("the file is empty")
     if re.match(r"(//.*\s+)*digraph", start):
         raise StrategyFileError("a DOT file is only a picture: load the JSON or Knuth's notation instead")
+    if lines.recognises(text):
+        return _replay_for(spec, *lines.read(text, spec))
     if start[0] in "{[/":
         return _replay_for(spec, *json_tree.read(text))
     errors = []
@@ -98,6 +104,22 @@ def parse(text: str, spec: GameSpec | None = None) -> GameTree:
 
 
 def _replay_for(spec: GameSpec | None, header: Header, sketch: Sketch) -> GameTree:
-    if spec is not None and spec != header.spec:
-        raise StrategyFileError(f"it holds a strategy for {header.spec!r}, not for {spec!r}")
-    return replay(header, sketch)
+    """The games may differ in how the secrets are said: by the game's own list, or as a part of a game."""
+    if spec is None or spec == header.spec:
+        return replay(header, sketch)
+    refusal = f"it holds a strategy for {header.spec!r}, not for {spec!r}"
+    either_lists_secrets = spec.definition.secrets or header.spec.definition.secrets
+    if not either_lists_secrets or _without_secrets(spec) != _without_secrets(header.spec):
+        raise StrategyFileError(refusal)
+    played, texts = replay(header, sketch), spec.codebook.texts
+    for stranger in texts(played.secrets[~spec.is_secret(played.secrets)][:1]):
+        raise StrategyFileError(f"{refusal}, where {quote(stranger)} is no secret")
+    if spec.definition.secrets is None:
+        return played
+    for lost in texts(np.setdiff1d(narrow(spec, played.history), played.secrets)[:1]):
+        raise StrategyFileError(f"{refusal}: it never finds the secret {quote(lost)}")
+    return replace(played, spec=spec)
+
+
+def _without_secrets(spec: GameSpec) -> Definition:
+    return spec.definition._replace(repeats=spec.definition.codes_repeat, guess_repeats=False, secrets=None)
