@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import plural
 from ..game import Game, spec_of
-from ..games.scorings import DEFAULT
+from ..games import looks
 from ..strategy import Strategy
 from .terminal import say
 
@@ -71,25 +71,7 @@ def _console() -> Console:
 
 
 def title(game: Game, with_secrets: bool = True) -> str:
-    """A game in a few words."""
-    definition = spec_of(game).definition
-    facts = [
-        _board(game),
-        "guesses may repeat" * definition.guess_repeats,
-        plural(len(game.secrets), "possible secret") if definition.secrets and with_secrets else "",
-        f"scoring {game.scoring}" * (game.scoring != DEFAULT),
-    ]
-    return ", ".join(filter(None, facts))
-
-
-def _board(game: Game) -> str:
-    if spec_of(game).definition.words:
-        return f"{plural(len(game), 'word')} of {plural(game.pegs, 'letter')}"
-    zero = "" if spec_of(game).definition.leading_zero else ", no leading zero"
-    if spec_of(game).scoring.bulls:
-        return f"Bulls and Cows, {game.pegs} of {plural(game.colours, 'digit')}{zero}"
-    repeats = "" if game.repeats else ", no repeats"
-    return f"{plural(game.pegs, 'peg')}, {plural(game.colours, 'colour')}{repeats}{zero}"
+    return looks.title(spec_of(game), with_secrets)
 
 
 def answer(game: Game, id_: int) -> str:

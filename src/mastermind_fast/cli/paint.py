@@ -5,12 +5,13 @@ from typing import TypeAlias
 
 from ..game import Game, spec_of
 from ..games.alphabet import letters
+from ..games.looks import colours_of
 from ..games.scorings.by_place import ByPlace
 from . import display
 
 Parts: TypeAlias = list[str | tuple[str, str]]  # for `display.styled`
 
-_NAMED_INKS = {  # of a terminal's 256 colours
+_INKS = {  # of a terminal's 256 colours
     "red": 196,
     "green": 46,
     "blue": 33,
@@ -24,7 +25,6 @@ _NAMED_INKS = {  # of a terminal's 256 colours
     "pink": 218,
     "black": 245,
 }
-_INKS = tuple(_NAMED_INKS.values())
 _MARK_INKS = {"G": 77, "Y": 220, "-": 250}
 
 
@@ -52,10 +52,5 @@ def _tiles(symbols: Sequence[str], inks: Sequence[int]) -> Parts:
 
 
 def _inks(game: Game, pegs: Sequence[int]) -> list[int]:
-    """The colours that the symbols name, as "red" or R does, or else colours by their order."""
-    named = [
-        next((ink for name, ink in _NAMED_INKS.items() if name.startswith(symbol.lower())), 0)
-        for symbol in game.symbols
-    ]
-    inks = named if all(named) and len(set(named)) == len(named) else _INKS
-    return [inks[peg % len(inks)] for peg in pegs]
+    colours = colours_of(game.symbols)
+    return [_INKS[colours[peg]] for peg in pegs]
