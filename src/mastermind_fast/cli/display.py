@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import plural
 from ..game import Game, spec_of
 from ..games import looks
+from ..games.scorings import DEFAULT
 from ..strategy import Strategy
 from .terminal import say
 
