@@ -168,7 +168,7 @@ def test_any_integer_dtype_goes_in(dtype):
         (lambda: mm.Game.from_words([]), "at least one"),
         (lambda: mm.Game.from_words("word"), "list of words"),
         (lambda: mm.Game.from_words(["cake", "pie"]), "'pie' has length 3"),
-        (lambda: mm.Game.from_words(map(chr, range(0x4E00, 0x4E41))), "from 1 to 64"),
+        (lambda: mm.Game.from_words(map(chr, range(0x4E00, 0x4F00))), "from 1 to 255"),
         (lambda: CLASSIC.score(1122, "1234"), "is an int"),
         (lambda: CLASSIC.encode([1122] * 9), "is an int"),
         (lambda: CLASSIC.encode("1127"), "'7', which is not one of 1 2 3 4 5 6"),

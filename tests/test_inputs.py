@@ -1,3 +1,4 @@
+import json
 from contextlib import suppress
 
 import numpy as np
@@ -116,6 +117,16 @@ def test_written_files_read_back(game, rng, saved):
         "secret,name\n1122,Zoë\n3456,André\n".encode("cp1252"),
         'name,secret\n"#1",1122\n# a comment\n2,3456 # another\n',
         "#,secret\n1,1122\n2,3456\n",
+        'id,"my\nnote",secret\n1,a,1122\n2,b,3456\n',
+        'secret;"my\r\n\r\nnote"\r\n1122;a\r\n3456;b\r\n',
+        '"My\ngames"\nid,secret\n1,1122\n2,3456\n',
+        '"My games\nid,secret\n1,1122\n2,3456\n',
+        'secret,"note\n1122,a\n3456,b\n',
+        'secret,5" disk\n1122,3" disk\n3456,b\n',
+        'sep=";"\nMy games\nid;secret\n1;1122\n2;3456\n',
+        '"sep=""|"""\nid|secret\n1|1122\n2|3456\n',
+        '["1122", "3456"]',
+        '["1", "1", "2", "2"]\n[3, 4, 5, 6]\n',
     ],
 )
 def test_files_of_secrets(content, saved):
@@ -182,17 +193,59 @@ def test_bad_game_logs(content, message, saved):
 
 
 def test_word_lists(saved):
-    assert inputs.read_words(saved("word\nCode\n")) == ["word", "code"]
+    assert inputs.read_words(saved("word\nCode\n")) == ["word", "Code"]
     assert secrets_in(saved("word\ncode\n"), mm.Game.from_words(["word", "code"])) == ["word", "code"]
-    assert inputs.read_words(saved("Mine\nrank;word\n1;Café\n2;code\n")) == ["café", "code"]
+    assert inputs.read_words(saved("Mine\nrank;word\n1;Café\n2;code\n")) == ["Café", "code"]
     assert inputs.read_words(saved("a\nnoon\nbake\nbread\n"), 4, repeats=False) == ["bake"]
     assert inputs.read_words(saved("rank,word\n#REF!,bake\n")) == ["bake"]
     with pytest.raises(mm.MastermindError, match=r"line 3, 'pie'.*--pegs"):
         inputs.read_words(saved("bake\ncake\npie\n"))
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        '["which", "caf\\u00e9s"]',
+        '\n[\n  "which",\n  "cafés"\n]\n'.encode("utf-16"),
+        "which 900\ncafés 12\n",
+        "which,900\ncafés,12\n",
+        '"which";0,5\n"cafés";1.2e-05\n',
+        "    900 which\n     12 cafés\n",
+        "1.\twhich\t9%\n2.\tcafés\t1%\n",
+    ],
+)
+def test_lists_with_more_than_words(content, saved):
+    assert inputs.read_words(saved(content)) == ["which", "cafés"]
+    assert secrets_in(saved(content), mm.Game.from_words(["which", "cafés"])) == ["which", "cafés"]
+
+
+def test_an_array_may_pass_the_limit_on_a_line(saved):
+    assert inputs.read_words(saved(json.dumps(["which"] * 15_000))) == ["which"] * 15_000
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('["which", "there"', "starts like a JSON array"),
+        ('["which", 900]', "900 in its array"),
+        ('[\n"which",\n"pie"]', "line 3, 'pie'"),
+        ("Top 500\nfor\nthe\n", "line 2.*no title"),
+        ("ice cream 12\n", "no space"),
+        ("1234 900\n", "no space"),
+    ],
+)
+def test_bad_word_lists(content, message, saved):
+    with pytest.raises(mm.MastermindError, match=message):
+        inputs.read_words(saved(content))
+
+
+def test_a_header_is_not_read_as_initials(saved):
+    game = mm.Game(symbols=["wolf", "owl", "rat", "deer"])
+    assert secrets_in(saved("word\nowl owl rat rat\nrrwo\n"), game) == ["owl owl rat rat", "rat rat wolf owl"]
+
+
 FRAGMENTS = [
-    *"0123456789,;:\t\n\r \"'#=.-()\0²é\ufeff",
+    *"0123456789,;:\t\n\r \"'#=.-+()[]bw\0²é\ufeff",
     "1122",
     "secret",
     "guess,black,white",

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
 MAX_OPENERS = 24
+MAX_FEEDBACKS = 65  # as many as black and white has on ten pegs
+LARGEST_PARTS = 16
 
 
 def check_plot(path: Source) -> str:
@@ -47,7 +49,7 @@ def plot_distributions(strategies: Mapping[str, Strategy], title: str, path: Sou
         axes.bar_label(bars, fontsize=7, padding=2, rotation=90 * (len(strategies) > 2), fmt="{:,.0f}")
     axes.set_xticks(range(1, max(strategy.worst for strategy in strategies.values()) + 1))
     axes.set(xlabel="guesses needed", ylabel="secrets")
-    axes.set_title(title, parse_math=False)
+    axes.set_title(title, parse_math=False, wrap=True)
     axes.margins(y=0.12)
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
@@ -55,23 +57,26 @@ def plot_distributions(strategies: Mapping[str, Strategy], title: str, path: Sou
 
 
 def plot_partitions(game: Game, guesses: Sequence[str], title: str, path: Source) -> None:
-    """The size of each part, for the first MAX_OPENERS guesses."""
+    """The size of each part, for the first MAX_OPENERS guesses; among many feedbacks, the largest parts."""
     guesses = guesses[:MAX_OPENERS]
     sizes = np.array(
         [[parts.get(key, 0) for key in game.feedbacks] for parts in map(game.partition, guesses)]
     )
-    figure = _figure(2 + 0.5 * len(game.feedbacks), 1.6 + 0.4 * len(guesses))
+    if len(game.feedbacks) > MAX_FEEDBACKS:
+        sizes = -np.sort(-sizes)[:, :LARGEST_PARTS]
+        label, names = "the largest parts", [str(rank + 1) for rank in range(LARGEST_PARTS)]
+    else:
+        label, names = "feedback", list(map(spec_of(game).scoring.short, range(len(game.feedbacks))))
+    figure = _figure(max(8, 2 + 0.5 * len(names)), 1.6 + 0.4 * len(guesses))
     axes = figure.subplots()
     axes.imshow(np.where(sizes > 0, sizes, np.nan), cmap="Blues", aspect="auto", vmin=-0.1 * sizes.max())
     for row, column in np.argwhere(sizes):
         ink = "white" if sizes[row, column] > 0.55 * sizes.max() else "black"
         axes.text(column, row, str(sizes[row, column]), ha="center", va="center", fontsize=7, color=ink)
-    axes.set_xticks(
-        range(sizes.shape[1]), [spec_of(game).scoring.short(id_) for id_ in range(sizes.shape[1])], size=8
-    )
+    axes.set_xticks(range(len(names)), names, size=8)
     axes.set_yticks(range(len(guesses)), guesses, parse_math=False)
-    axes.set(xlabel="feedback", ylabel="first guess, the best first")
-    axes.set_title(f"{title}: codes left", parse_math=False)
+    axes.set(xlabel=label, ylabel="first guess, the best first")
+    axes.set_title(f"{title}: codes left", parse_math=False, wrap=True)
     _save(figure, path)
 
 

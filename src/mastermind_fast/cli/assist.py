@@ -13,12 +13,14 @@ from ..analysis.assistant import Advice, Assistant
 from ..errors import ContradictionError, InvalidFeedbackError, MastermindError, plural
 from ..formats.inputs import accepts, read_code, read_turn
 from ..game import spec_of
-from ..games.history import Row, describe, mends
+from ..games.alphabet import fold
+from ..games.history import BLACKS_ALONE, Row, describe, fits_as_blacks, mends
+from ..games.scorings.by_place import ByPlace
 from . import display, options
 from .arguments import read_opening
 from .board import BoardOptions, board_options
 from .meter import Meter
-from .terminal import Prompter, say, sentence
+from .terminal import HELP, QUIT, Prompter, say, sentence
 
 _FIX = re.compile(r"fix +(\d{1,4})[ :]+(.+)", re.IGNORECASE)
 
@@ -63,6 +65,7 @@ class _Session:
     def __init__(self, assistant: Assistant, rule: str, as_json: bool) -> None:
         self._assistant, self._game, self._spec, self._rule = assistant, assistant.game, assistant.spec, rule
         self._results = sys.stdout if as_json else None
+        self._prompter = Prompter(sys.stderr if as_json else None)
         self._states: list[tuple[Row, ...]] = [()]  # each history so far, for undo
         self._guess: int | None = None  # the guess that bare feedback answers; None while nothing fits
 
@@ -78,7 +81,7 @@ class _Session:
             say(f"Solved: the code is {advice.guess}, found in {plural(len(rows), 'guess')}.")
         else:
             listed = f": {', '.join(advice.candidates)}" if advice.candidates else ""
-            say(f"{plural(advice.left, 'code')} left{listed}.")
+            say(f"{plural(advice.left, 'code')} left{listed}." + " That is the answer." * (advice.left == 1))
             off = self._assistant.strategy and advice.source == "rule"
             say(
                 f"Guess {len(rows) + 1}: try {advice.guess}"
@@ -89,7 +92,6 @@ class _Session:
     def converse(self) -> None:
         say(f"{display.title(self._game)}.")
         self._help()
-        prompter = Prompter()
         while self._show():
             state = self._states[-1], len(self._states)
             while state == (self._states[-1], len(self._states)):
@@ -99,22 +101,19 @@ class _Session:
                     else f"feedback for {self._game.decode(self._guess)}> "
                 )
                 try:
-                    self._obey(prompter.ask(prompt))
+                    self._obey(self._prompter.ask(prompt))
                 except MastermindError as error:
                     say(sentence(error))
 
     def _help(self) -> None:
-        order, example = (
-            ("bulls then cows", "1A0B") if self._spec.scoring.bulls else ("black then white", "1b0w")
-        )
-        print(f"  1 0 or {example}   the feedback, {order}")
+        scoring = self._spec.scoring
+        print(f"  feedback      {scoring.how_to_write}")
         print("  a code        you played that instead; its feedback may follow on the line")
-        print(f"  fix 2 {example}    change row 2")
+        print(f"  {'fix 2 ' + scoring.short(1):13} change row 2")
         print("  u, q, ?       undo, quit, this help")
 
     def _show(self) -> bool:
         """Show where the game stands, and say whether it goes on."""
-
         game, rows = self._game, self._states[-1]
         print()
         try:
@@ -132,17 +131,18 @@ class _Session:
                     f"{index + 1:3}  {describe(self._spec, [row])}"
                     + (f"  <- would fit: {fits}" if fits else "")
                 )
+            if fits_as_blacks(self._spec, rows):
+                say(sentence(BLACKS_ALONE))
             say("Type `fix ROW FEEDBACK` to change a row, or `u` to undo.")
             return True
         self._guess = game.encode(advice.guess) if advice else None
         return advice is not None
 
     def _obey(self, text: str) -> None:
-
         word = "" if accepts(read_code, self._spec, text) else text.lower()  # "undo" may be a guess
-        if word in ("q", "quit", "exit"):
+        if word in QUIT:
             raise EOFError
-        if word in ("?", "h", "help") or not text:
+        if word in ("?", *HELP) or not text:
             self._help()
         elif word in ("u", "undo"):
             if len(self._states) == 1:
@@ -152,7 +152,7 @@ class _Session:
             self._fix(int(match[1]), match[2])
         elif self._guess is None:
             raise MastermindError("no code fits yet: type `fix ROW FEEDBACK`, or `u` to undo")
-        elif not (word or self._is_feedback(text)):
+        elif not word and self._means_guess(text):
             self._guess = read_code(self._spec, text)
         else:
             self._states.append((*self._states[-1], self._read_row(self._guess, text)))
@@ -164,20 +164,39 @@ class _Session:
         rows[number - 1] = self._read_row(rows[number - 1].guess, text)
         self._states.append(tuple(rows))
 
-    def _is_feedback(self, text: str) -> bool:
-
-        return accepts(lambda spec, text: spec.scoring.read(text), self._spec, text)
+    def _means_guess(self, code: str) -> bool:
+        """Whether a code was meant as one. It may spell a feedback too, as BBWW does."""
+        scoring = self._spec.scoring
+        try:
+            feedback = scoring.read(code)
+        except InvalidFeedbackError:
+            return True
+        if self._game.scoring != ByPlace.name and re.search(r"\d", code):  # counts, like 11 or 1A2B
+            return False
+        say(f"{code} could be your guess, or the feedback {scoring.spoken(feedback)}.")
+        while (answer := self._prompter.ask("guess or feedback? [g/f] ").lower())[:1] not in ("g", "f"):
+            if answer in QUIT:
+                raise EOFError
+        return answer.startswith("g")
 
     def _read_row(self, guess: int, text: str) -> Row:
         """Feedback to `guess`, or another guess with its feedback."""
-
         try:
             return Row(guess, self._spec.scoring.read(text))
         except InvalidFeedbackError:
-            if len(text) == self._game.pegs > 3 and (text.isdigit() or text.isalpha()):
-                read_code(self._spec, text)  # meant as a guess, so say what is wrong with it
+            if self._looks_like_code(text):
+                read_code(self._spec, text)  # say what is wrong with it
             with suppress(MastermindError):
                 return read_turn(self._spec, text)
             if len(re.split(r"[\s:]", text)[0]) == self._game.pegs > 2 and re.search(r"[\s:]", text):
                 read_turn(self._spec, text)
             raise
+
+    def _looks_like_code(self, text: str) -> bool:
+        """Whether it has a peg for each place, and is nearer to a code than to marks like XXOO or GYBBR."""
+        alphabet, pegs = self._spec.codebook.alphabet, self._game.pegs
+        if alphabet.joiner:
+            return len(text.split()) == pegs > 2 and not re.search(r"\d", text)
+        known = sum(fold(letter) in map(fold, alphabet.symbols) for letter in text)
+        marks = sum(mark in "GYBX" for mark in text.upper()) * (self._game.scoring == ByPlace.name)
+        return len(text) == pegs > 3 and text.isalnum() and known >= pegs / 2 > marks

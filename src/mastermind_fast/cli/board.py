@@ -15,9 +15,10 @@ from ..errors import FaultyTreeError, MastermindError
 from ..formats.files import name_of
 from ..formats.inputs import read_secret_set, read_words
 from ..game import Game, make_game, spec_of
-from ..games.definition import DIGITS, define_board, spell
+from ..games.definition import DIGITS, define_board
 from ..games.history import narrow
 from ..games.scorings import ALIASES, DEFAULT, SCORINGS
+from ..games.words import spell
 from ..strategy import Strategy, load, tree_of
 from .options import Command, several
 
@@ -86,23 +87,23 @@ class BoardOptions:
             raise MastermindError(
                 "--words sets the codes, so drop --colours, --symbols and --no-leading-zero"
             )
-        words = read_words(path, self.pegs, not self.no_repeats or self.guess_repeats)
-        guesses = (
-            []
-            if self.guesses is None
-            else read_words(self.guesses, self.pegs, not self.no_repeats or self.guess_repeats)
-        )
+        repeats = self.guess_repeats or not self.no_repeats
+        words = read_words(path, self.pegs, repeats)
+        length = len(spell(words[0]))
+        guesses = [] if self.guesses is None else read_words(self.guesses, self.pegs, repeats)
         if self.no_repeats and self.guess_repeats:
-            words, guesses = (
-                [word for word in words if len(set(spell(word))) == len(spell(word))],
-                words + guesses,
-            )
+            guesses += words
+            words = [word for word in words if len(set(spell(word))) == length]
         return Game.from_words(words, guesses=guesses or None, scoring=self.scoring or DEFAULT)
 
     def _narrowed(self, game: Game) -> Game:
         return (
             game if self.secrets is None else game.with_secrets(read_secret_set(self.secrets, spec_of(game)))
         )
+
+
+def _with_aliases(scoring: str) -> str:
+    return scoring + "".join(f" ({alias})" for alias, name in ALIASES.items() if name == scoring)
 
 
 def board_options(command: Command) -> Command:
@@ -139,6 +140,6 @@ def board_options(command: Command) -> Command:
             "--scoring",
             type=click.Choice([*SCORINGS, *ALIASES], case_sensitive=False),
             metavar="NAME",
-            help="black-white (the default), black, total (jotto) or by-place (wordle).",
+            help=f"{', '.join(map(_with_aliases, SCORINGS))}. The default is {DEFAULT}.",
         ),
     )(with_board)

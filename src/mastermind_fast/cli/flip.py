@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..errors import MastermindError, plural, quote
-from .terminal import WIDTH, Prompter, say, sentence
+from .terminal import HELP, QUIT, WIDTH, Prompter, say, sentence
 
 if TYPE_CHECKING:
     from ..flipbits import Grid
@@ -26,14 +26,17 @@ def flip(size: int, seed: int | None) -> None:
     grid, target = flipbits.random_puzzle(size, seed)
     fewest, prompter = len(flipbits.solve(grid, target)), Prompter()
     moves: list[str] = []
-    say("Turn your grid into the target. A number flips a row, and a letter flips a column.")
-    say("A line may hold several moves. Type ? for a hint. An empty line quits.")
+    _help()
     _show(grid, target, moves)
     while (grid != target).any():
         text = ""
         with suppress(EOFError):
             text = prompter.ask("move> ")
-        if not text:
+        word = "" if set(text.lower()) <= set(flipbits.all_moves(size)) else text.lower()  # q may be a column
+        if word in HELP:
+            _help()
+            continue
+        if not text or word in QUIT:
             say(f"You stopped after {plural(len(moves), 'move')}. The fewest possible was {fewest}.")
             return
         if text == "?":
@@ -50,6 +53,11 @@ def flip(size: int, seed: int | None) -> None:
         _show(grid, target, moves)
     verdict = "That is the fewest possible." if len(moves) == fewest else f"The fewest possible is {fewest}."
     say(f"Solved in {plural(len(moves), 'move')}. {verdict}")
+
+
+def _help() -> None:
+    say("Turn your grid into the target. A number flips a row, and a letter flips a column.")
+    say("A line may hold several moves. Type ? for a hint. An empty line quits.")
 
 
 def read_moves(text: str, size: int) -> list[str]:

@@ -6,17 +6,19 @@ import random
 from contextlib import suppress
 
 import click
+import numpy as np
 
 from ..errors import MastermindError, plural
-from ..formats.inputs import read_code
+from ..formats.inputs import accepts, read_code
 from ..game import Game, spec_of
+from ..games.hard_mode import check_hard, check_hints
 from ..games.history import Row, narrow
-from . import display
+from . import display, options
 from .board import BoardOptions, board_options
 from .meter import Meter
 from .paint import paint_symbols, paint_turn
 from .review import show_review
-from .terminal import Prompter, say, sentence
+from .terminal import HELP, QUIT, Prompter, say, sentence
 
 _REVIEW_UP_TO = 2_000_000  # codes; beyond that, grading the first moves takes minutes
 
@@ -25,53 +27,97 @@ _REVIEW_UP_TO = 2_000_000  # codes; beyond that, grading the first moves takes m
 @board_options
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="The same seed hides the same code.")
 @click.option("--max-guesses", type=click.IntRange(1), default=10, metavar="N", help="The default is 10.")
-def play(board: BoardOptions, seed: int | None, max_guesses: int) -> None:
+@options.hard
+def play(board: BoardOptions, seed: int | None, max_guesses: int, hard: bool) -> None:
     """Play against a hidden code, on any board."""
     with Meter("play"):
         game, prompter = board.game(), Prompter()
-    secret = int(random.Random(seed).random() * len(game))  # only `random` is stable across Pythons
-    say(f"{display.title(game)}. You have {plural(max_guesses, 'guess')}.")
-    if not spec_of(game).definition.words:
+    spec = spec_of(game)
+    check_hard(spec, hard)
+    drawn = int(random.Random(seed).random() * spec.secret_count)  # only `random` is stable across Pythons
+    say(f"{display.title(game)}{', hard mode' * hard}. You have {plural(max_guesses, 'guess')}.")
+    if not spec.definition.words:
         display.styled("Symbols: ", *paint_symbols(game))
-    rows = _play(game, secret, max_guesses, prompter)
+    session = _Session(game, int(spec.secret_at(np.array([drawn]))[0]), hard, prompter)
     with suppress(EOFError):
+        session.play(max_guesses)
         if (
-            rows
+            session.rows
             and len(game) <= _REVIEW_UP_TO
             and prompter.ask("Review the game? [y/N] ").lower() in ("y", "yes")
         ):
-            show_review(game, rows)
+            show_review(game, session.rows)
 
 
-def _play(game: Game, secret: int, turns: int, prompter: Prompter) -> list[Row]:
+class _Session:
+    def __init__(self, game: Game, secret: int, hard: bool, prompter: Prompter) -> None:
+        self._game, self._spec, self._secret, self._hard = game, spec_of(game), secret, hard
+        self._prompter = prompter
+        self.rows: list[Row] = []
+        with Meter("listing the codes"):
+            self._left = game.candidates() if self._spec.codebook.is_listable else None
 
-    rows: list[Row] = []
-    with Meter("listing the codes"):
-        left = game.candidates() if spec_of(game).codebook.is_listable else None
-    say(f"{'' if left is None else 'Type ? for a hint. '}An empty line gives up.")
-    while len(rows) < turns:
-        text = ""
-        with suppress(EOFError):
-            text = prompter.ask(f"guess {len(rows) + 1}> ")
-        if not text:
-            break
+    def play(self, turns: int) -> None:
+        """Play to the end. Quitting raises EOFError, once the code is shown."""
+        self._show_keys()
+        ending = "You stopped"
         try:
-            guess = read_code(spec_of(game), text)
-        except MastermindError as error:
-            hint = (
-                "This board is too large for hints."
-                if left is None
-                else f"{game.decode(left[0])} fits every answer so far."
-            )
-            say(hint if text == "?" else sentence(error))
-            continue
-        rows.append(Row(guess, int(game.score_many(guess, secret))))
-        with Meter("counting"):
-            left = None if left is None else narrow(spec_of(game), rows[-1:], left)
-        count = "" if left is None or guess == secret else f"   {plural(len(left), 'code')} left"
-        display.styled("  ", *paint_turn(game, *rows[-1]), count)
-        if guess == secret:
-            say(f"You found the code in {plural(len(rows), 'guess')}.")
-            return rows
-    say(f"{'No guesses left' if len(rows) == turns else 'You stopped'}. The code was {game.decode(secret)}.")
-    return rows
+            while (guess := self._ask()) is not None:
+                self._answer(guess)
+                if guess == self._secret:
+                    say(f"You found the code in {plural(len(self.rows), 'guess')}.")
+                    return
+                if len(self.rows) == turns:
+                    ending = "No guesses left"
+                    break
+        except EOFError:
+            self._reveal(ending)
+            raise
+        self._reveal(ending)
+
+    def _ask(self) -> int | None:
+        """The next legal guess, or None for giving up."""
+        while text := self._prompter.ask(f"guess {len(self.rows) + 1}> "):
+            word = "" if accepts(read_code, self._spec, text) else text.lower()  # "help" may be a guess
+            if word in QUIT:
+                raise EOFError
+            if word in HELP:
+                self._help()
+            elif word == "?":
+                self._hint()
+            else:
+                try:
+                    guess = read_code(self._spec, text)
+                    if self._hard:
+                        check_hints(self._spec, guess, [row.guess for row in self.rows], self._secret)
+                    return guess
+                except MastermindError as error:
+                    say(sentence(error))
+        return None
+
+    def _answer(self, guess: int) -> None:
+        self.rows.append(Row(guess, int(self._game.score_many(guess, self._secret))))
+        count = ""
+        if self._left is not None and guess != self._secret:
+            with Meter("counting"):
+                self._left = narrow(self._spec, self.rows[-1:], self._left)
+            count = f"   {plural(len(self._left), 'code')} left"
+        display.styled("  ", *paint_turn(self._game, *self.rows[-1]), count)
+
+    def _hint(self) -> None:
+        if self._left is None:
+            say("This board is too large for hints.")
+        else:
+            say(f"{self._game.decode(self._left[0])} fits every answer so far.")
+
+    def _help(self) -> None:
+        say(f"Type a guess, like {self._game.decode(0)}. The answer {self._spec.scoring.meaning}.")
+        if self._hard:
+            say("Each guess must keep every G in its place, and use every Y.")
+        self._show_keys()
+
+    def _show_keys(self) -> None:
+        say(f"{'' if self._left is None else 'Type ? for a hint. '}An empty line gives up, and q quits.")
+
+    def _reveal(self, ending: str) -> None:
+        say(f"{ending}. The code was {self._game.decode(self._secret)}.")

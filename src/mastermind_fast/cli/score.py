@@ -21,6 +21,7 @@ def score(guess: str, secret: str, board: BoardOptions, as_json: bool) -> None:
     guess, secret = game.decode([read_code(spec_of(game), guess), read_code(spec_of(game), secret)])
     feedback = game.score(guess, secret)
     if as_json:
-        display.emit(guess=guess, secret=secret, **feedback._asdict())
+        fields = {"feedback": feedback} if isinstance(feedback, str) else feedback._asdict()
+        display.emit(guess=guess, secret=secret, **fields)
     else:
         print(display.answer(game, game.feedbacks.index(feedback)))

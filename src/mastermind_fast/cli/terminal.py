@@ -7,6 +7,7 @@ from typing import TextIO
 from ..formats.files import decoded
 
 WIDTH = 79
+QUIT, HELP = ("q", "quit", "exit"), ("h", "help")  # at any prompt where they are no legal move
 
 
 def harmless(text: str) -> str:
@@ -23,8 +24,8 @@ def tell(text: str) -> None:
     print(harmless(text), file=sys.stderr, flush=True)
 
 
-def sentence(error: Exception) -> str:
-    text = str(error)
+def sentence(message: Exception | str) -> str:
+    text = str(message)
     return f"{text[:1].upper()}{text[1:]}."
 
 

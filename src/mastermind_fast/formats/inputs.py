@@ -9,13 +9,13 @@ from contextlib import suppress
 import numpy as np
 
 from ..errors import InvalidCodeError, InvalidFeedbackError, MastermindError, OffStrategyError, plural, quote
-from ..games.definition import spell
 from ..games.game_tree import GameTree
 from ..games.history import Row
 from ..games.numbering import Codes
 from ..games.spec import GameSpec
+from ..games.words import spell
 from .files import Source, name_of
-from .records import Record, blaming, cells_of, is_error, records
+from .records import blaming, cells_of, is_error, records
 
 CHUNK = 1 << 15  # secrets read at a time
 MAX_TURNS = 1_000
@@ -26,6 +26,8 @@ _LOG_COLUMNS = (("guess", "black", "white"), ("guess", "bulls", "cows"), ("guess
 _SPREADSHEET = re.compile(r"(\d+)\.0+|(\d\d+),0+|=?\"(.+)\"|'(.+?)'?")  # a number, or text kept as text
 _POWER = re.compile(r"(\d)[.,](\d+)[Ee]\+(\d\d?)")
 _GAP = re.compile(r"(?:\s|->|[:=,;\N{RIGHTWARDS ARROW}\N{FULLWIDTH COLON}])+|(?=\()")
+_TURN_NUMBER = re.compile(r"(?i)(?:(?:guess|move|round|row|turn) ?)?#?(\d\d?)(?:[.:]\s|\)|[\s,;]+(?=\w{3}))")
+_FREQUENCY = re.compile(r"(?i)[+-]?(?:\d[\d.]*|\.\d+)(?:e[+-]?\d+)?%?")
 _DECIMAL = re.compile(r"(?<=\d)\.0+\b")
 
 
@@ -60,9 +62,19 @@ def _with_cause(error: InvalidCodeError, spec: GameSpec, text: str) -> InvalidCo
 
 
 def read_turn(spec: GameSpec, text: str) -> Row:
-    """A guess and then its feedback: "1122:1A1B", "1122 1 1", "red red blue blue 1 black, 1 white"."""
-    text, complaint = text.strip(), None
-    gaps = list(itertools.islice(_GAP.finditer(text), 2 * spec.pegs + 2))
+    """A guess and then its feedback: "1122:1A1B", "1. 1122 1 1", "red red blue blue 1 black, 1 white"."""
+    try:
+        return _read_bare_turn(spec, text := text.strip())
+    except MastermindError:
+        numbered = _TURN_NUMBER.match(text)
+        if not numbered or len(numbered[1]) == spec.pegs or not _GAP.search(text[numbered.end() :].strip()):
+            raise
+    return _read_bare_turn(spec, text[numbered.end() :].strip())
+
+
+def _read_bare_turn(spec: GameSpec, text: str) -> Row:
+    complaint = None
+    gaps = list(itertools.islice(_GAP.finditer(text, 1), 2 * spec.pegs + 2))
     for gap in gaps:
         try:
             guess = read_code(spec, text[: gap.start()])
@@ -75,9 +87,8 @@ def read_turn(spec: GameSpec, text: str) -> Row:
         raise complaint
     if gaps and not accepts(read_code, spec, text):
         read_code(spec, text.rpartition(":")[0] or text[: gaps[0].start()])
-    raise InvalidFeedbackError(
-        f"expected a guess and its feedback, like {spec.codebook.text(0)}:1A0B, not {quote(text)}"
-    )
+    example = f"{spec.codebook.text(0)}:{spec.scoring.short(0)}"
+    raise InvalidFeedbackError(f"expected a guess and its feedback, like {example}, not {quote(text)}")
 
 
 def accepts(read: Callable[[GameSpec, str], object], spec: GameSpec, text: str) -> bool:
@@ -89,12 +100,12 @@ def accepts(read: Callable[[GameSpec, str], object], spec: GameSpec, text: str) 
 
 def read_secrets(source: Source, spec: GameSpec, played: GameTree | None = None) -> Iterator[Codes]:
     """A file of secrets, some thousands at a time. With a `played` tree, they must be among its own."""
-    found = records(
-        source,
-        _CODE_COLUMNS,
-        lambda text: accepts(_read_secret, spec, text),
-        "".join(spec.definition.symbols),
-    )
+
+    def is_data(text: str) -> bool:
+        initials = spec.codebook.alphabet.joiner and text.strip().isalpha()  # as a header may seem to be
+        return not initials and accepts(_read_secret, spec, text)
+
+    found = records(source, _CODE_COLUMNS, is_data, "".join(spec.definition.symbols))
     if not (chunk := list(itertools.islice(found, CHUNK))):
         raise MastermindError(f"{name_of(source)} has no secrets")
     while chunk:
@@ -127,7 +138,7 @@ def _read_secret(spec: GameSpec, line: str) -> int:
     except InvalidCodeError:
         if _SPREADSHEET.fullmatch(line.strip()):
             raise
-        return read_code(spec, " ".join(cells_of(line)))
+        return read_code(spec, (spec.definition.words and _counted_word(line)) or " ".join(cells_of(line)))
 
 
 def read_log(source: Source, spec: GameSpec) -> list[Row]:
@@ -164,19 +175,25 @@ def read_words(source: Source, length: int | None = None, repeats: bool = True) 
     """A file's words. With a `length`, the others are left out; without, they are refused."""
     words: list[str] = []
     first = None
-    for record in records(source, (("word",), ("secret",), ("code",)), None):
-        with blaming(source, *record[:2]):
-            word = _read_word(record)
-            first = first or word
-            if length is None and len(word) != len(first):
+    for number, text, cells in records(source, (("word",), ("secret",), ("code",)), None):
+        with blaming(source, number, text):
+            listed, counted = _read_word(text, cells)
+            word = spell(listed)
+            first = first or (word, counted)
+            if counted != first[1]:  # or the title "Top 500" would pass for a word
                 raise InvalidCodeError(
-                    f"this word has {plural(len(word), 'letter')}, but the first has {len(first)}; "
+                    f"this word has {'a' if counted else 'no'} number beside it, unlike the first; "
+                    "a list with no header can have no title"
+                )
+            if length is None and len(word) != len(first[0]):
+                raise InvalidCodeError(
+                    f"this word has {plural(len(word), 'letter')}, but the first has {len(first[0])}; "
                     "choose a length with --pegs"
                 )
             if len(words) == MAX_WORDS:
                 raise MastermindError(f"a list has {MAX_WORDS:,} words at most")
         if length in (None, len(word)) and (repeats or len(set(word)) == len(word)):
-            words.append("".join(word))
+            words.append(listed)
     if not words:
         wanted = ("" if length is None else f" of {plural(length, 'letter')}") + (
             "" if repeats else " without repeats"
@@ -185,11 +202,19 @@ def read_words(source: Source, length: int | None = None, repeats: bool = True) 
     return words
 
 
-def _read_word(record: Record) -> tuple[str, ...]:
-    _, text, cells = record
-    cells = cells_of(text) if cells is None else cells
+def _read_word(text: str, cells: list[str] | None) -> tuple[str, bool]:
+    """A line's word, and whether a rank or a frequency stands beside it."""
+    counted = None if cells or text.isalpha() else _counted_word(text)
+    cells = [counted] if counted else cells_of(text) if cells is None else cells
     if len(cells) != 1:
         raise InvalidCodeError("expected one word a line, or a header that names the column `word`")
     if not cells[0] or is_error(cells[0]):
         raise InvalidCodeError("the word is missing")
-    return spell(cells[0])
+    return cells[0], counted is not None
+
+
+def _counted_word(line: str) -> str | None:
+    """The word of a line that has one word, and otherwise numbers."""
+    parts = " ".join(cells_of(line)).split()
+    words = [part for part in parts if not _FREQUENCY.fullmatch(part)]
+    return words[0] if len(words) == 1 < len(parts) else None

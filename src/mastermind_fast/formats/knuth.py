@@ -171,7 +171,8 @@ class _Parser:
             raise StrategyFileError(TOO_DEEP)
         guess, mark = (group.strip() for group in self._expect(_OPENING, "a guess in brackets").groups())
         if mark == ")":
-            pairs = guess.endswith("*") or (guess.endswith("x") and self._spells_code(guess[:-1]))
+            marked = guess.endswith("x") and self._spells_code(guess[:-1]) and not self._spells_code(guess)
+            pairs = marked or guess.endswith("*")
             self._sketch.add(parent, id_, guess[:-1] if pairs else guess, size, unsaid=1 + pairs)
             return
         node, start, total = self._sketch.add(parent, id_, guess, size), self._at, 0

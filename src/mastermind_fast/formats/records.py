@@ -2,24 +2,28 @@
 
 import csv
 import itertools
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TypeAlias
+from contextlib import contextmanager, suppress
+from typing import TextIO, TypeAlias
 
 from ..errors import MastermindError, quote
 from .files import Source, name_of, reading
 
 MAX_LINE = 100_000  # characters
+MAX_ARRAY = 1 << 25  # characters
 _TITLE_LINES = 20  # a header comes within this many lines that are neither blank nor comments
 _DELIMITERS = ",;\t"
 _AS_COMMAS = str.maketrans(dict.fromkeys(_DELIMITERS, ","))
 _FILLER = " ,;\t\"'\N{NO-BREAK SPACE}\ufeff\x1a"
-_SEP_LINE = re.compile(r"[\"']?sep=(.?)[\"',;\s]*", re.IGNORECASE)
+_SEP_LINE = re.compile(r"[\"']?sep=[\"']*(.?)[\"',;\s]*", re.IGNORECASE)
 _COMMENT = re.compile(r'\s*(?:#|"#[^"]*"[,;\s]*$)')  # a spreadsheet may quote one, and add empty cells
 _ERROR = re.compile(r'"?#(?:N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)"?(?:[,;\t]|$)')
 _REMARK = re.compile(r"(?<!\s)\s+#.*")
 _NUMBER_COLUMN = re.compile(r"#[,;\t]")  # how a header may start, though it looks like a comment
+_ARRAY = re.compile(r'\s*\[\s*("|$)')  # how a JSON array of texts starts
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 Line: TypeAlias = tuple[int, str]
 Record: TypeAlias = tuple[int, str, list[str] | None]  # a Line, and its cells if it is under a header
@@ -32,7 +36,7 @@ def records(
 
     If a header names all the columns of one of the `layouts`, each record has those cells. `is_data` knows a
     line of data on its own, which is no title or header; without it, any single cell is data. A character
-    among the game's `symbols` is never filler, and starts no comment.
+    among the game's `symbols` is never filler, and starts no comment. A JSON array is a line for each text.
     """
     filler = "".join(mark for mark in _FILLER if mark not in symbols)
 
@@ -42,11 +46,17 @@ def records(
     def matters(text: str) -> bool:
         return bool(text.strip(filler)) and ("#" in symbols or not _COMMENT.match(text) or is_error(text))
 
-    numbered = _lines(source)
-    lines = (line for line in numbered if line[1][:1].isalnum() or matters(line[1]))
+    def find_header(text: str) -> tuple[str, list[int]] | None:
+        return _find_header(text, delimiters, layouts, lone=is_data is not None)
+
+    def starts(rest: Iterator[Line]) -> Iterator[Line]:
+        return (line for line in rest if line[1][:1].isalnum() or matters(line[1]))
+
+    numbered = _lines(source, is_data)
     head: list[Line] = []
     delimiters = _DELIMITERS
-    for number, text in numbered:
+    while line := next(numbered, None):
+        number, text = line
         if not (matters(text) or _NUMBER_COLUMN.match(text)):
             continue
         if not head and (match := _SEP_LINE.fullmatch(text.strip())):
@@ -55,16 +65,20 @@ def records(
         head += [(number, text)] * matters(text)
         if len(head) > _TITLE_LINES or (is_data and is_data(bare(text))):
             break
+        further = _closing_lines(text, numbered)
+        whole = "\n".join([text, *(more for _, more in further)])
         with blaming(source, number, text):
-            header = _find_header(text, delimiters, layouts, lone=is_data is not None)
+            header = None if whole.count('"') % 2 else find_header(whole)
+            if not header and text.count('"') % 2:  # then the quote was a stray one
+                header, numbered = find_header(text), itertools.chain(further, numbered)
         if header and header[1]:
-            for number, text, cells in _rows(source, lines, numbered, *header):
+            for number, text, cells in _rows(source, starts(numbered), numbered, *header):
                 yield number, text, list(map(bare, cells))
             return
         if header:
             head = []
             break
-    for number, text in itertools.chain(head, lines):
+    for number, text in itertools.chain(head, starts(numbered)):
         yield number, bare(text).strip(), None
 
 
@@ -97,13 +111,42 @@ def blaming(source: Source, number: int, text: str) -> Iterator[None]:
         raise type(error)(f"{name_of(source)}, line {number}, {quote(text.strip())}: {reason}") from None
 
 
-def _lines(source: Source) -> Iterator[Line]:
+def _lines(source: Source, is_data: Callable[[str], bool] | None) -> Iterator[Line]:
     with reading(source) as stream:
+        begun = False
         for number, text in enumerate(iter(lambda: stream.readline(MAX_LINE + 2), ""), 1):
+            if not begun and _ARRAY.match(text) and not (is_data and is_data(text.strip())):
+                yield from _array_lines(source, "\n" * (number - 1) + text, stream)
+                return
+            begun = begun or not text.isspace()
             if len(text) > MAX_LINE + 1 or "\0" in text:
                 fault = "is not text; save it as CSV" if "\0" in text else f"has over {MAX_LINE:,} characters"
                 raise MastermindError(f"{name_of(source)}, line {number}, {fault}")
             yield number, text.rstrip("\n")
+
+
+def _array_lines(source: Source, start: str, stream: TextIO) -> Iterator[Line]:
+    """The texts of a JSON array, each with the number of its line."""
+    if len(text := start + stream.read(MAX_ARRAY)) > MAX_ARRAY:
+        raise MastermindError(f"{name_of(source)} is a JSON array of over {MAX_ARRAY:,} characters")
+    try:
+        items = json.loads(text)
+    except (ValueError, RecursionError) as cause:
+        raise MastermindError(f"{name_of(source)} starts like a JSON array, but is none: {cause}") from None
+    for item in items:
+        if not isinstance(item, str) or not item.isprintable():
+            raise MastermindError(f"{name_of(source)} has {quote(item)} in its array: expected text")
+    lines = enumerate(text.split("\n"), 1)
+    return zip((number for number, line in lines for _ in _STRING.finditer(line)), items, strict=True)
+
+
+def _closing_lines(text: str, lines: Iterator[Line]) -> list[Line]:
+    """Take the few lines that a quote left open in `text` runs through."""
+    taken: list[Line] = []
+    while text.count('"') % 2 and len(taken) < _TITLE_LINES and (line := next(lines, None)):
+        taken.append(line)
+        text += line[1]
+    return taken
 
 
 def _find_header(
@@ -111,7 +154,9 @@ def _find_header(
 ) -> tuple[str, list[int]] | None:
     """A header's delimiter and the places of the columns wanted; no places if it is the `lone` column."""
     for delimiter in sorted(delimiters, key=lambda mark: mark not in text):
-        names = [cell.strip(_FILLER).lower() for cell in next(_split([text], delimiter))]
+        names = []
+        with suppress(csv.Error):  # a line break outside quotes
+            names = [cell.strip(_FILLER + "\n").lower() for cell in next(_split([text], delimiter))]
         for layout in layouts:
             if set(layout) <= set(names) and (lone or sum(map(bool, names)) > 1):
                 if twice := [name for name in layout if names.count(name) > 1]:

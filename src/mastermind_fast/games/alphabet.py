@@ -11,6 +11,8 @@ from ..errors import InvalidCodeError, MastermindError, quote
 
 UNREAD = 255
 
+_BRACKETS = ("()", "[]", "{}")
+
 
 def letters(text: str) -> list[str]:
     """A text's characters, each with the accents and other marks that follow it."""
@@ -78,16 +80,36 @@ class Alphabet:
             )
         if not isinstance(text, str):
             raise InvalidCodeError(f"a code must be text, not {quote(text)}")
-        parts = [part for part in self._separator.split(unicodedata.normalize("NFC", text)) if part]
-        if not self.joiner:
-            parts = [letter for part in parts for letter in letters(part)]
-        colours = [self._exact.get(part, self._folded.get(fold(part), -1)) for part in parts]
-        if -1 in colours:
-            stranger = parts[colours.index(-1)]
-            raise InvalidCodeError(f"{quote(text)} has {quote(stranger)}, which is not one of {self}")
+        colours = [self._colour(part, text) for part in self._parts(text, pegs)]
         if len(colours) != pegs:
             raise InvalidCodeError(f"{quote(text)} has length {len(colours)}, but a code has length {pegs}")
         return colours
+
+    def _parts(self, text: str, pegs: int) -> list[str]:
+        """The text of each peg."""
+        text, taken = unicodedata.normalize("NFC", text).strip(), "".join(self.symbols)
+        if text[:1] + text[-1:] in _BRACKETS and text[0] not in taken and text[-1] not in taken:
+            text = "".join(mark for mark in text[1:-1] if mark in taken or mark not in "\"'")
+        parts = [part for part in self._separator.split(text) if part]
+        single = [letter for part in parts for letter in letters(part)]
+        if not self.joiner:
+            return single
+        initials = len(parts) == 1 and len(single) == pegs and parts[0].isalpha()
+        return single if initials and not self._started_by(parts[0]) else parts
+
+    def _colour(self, part: str, text: str) -> int:
+        if (colour := self._exact.get(part, self._folded.get(fold(part)))) is not None:
+            return colour
+        rivals = self._started_by(part) if self.joiner and part.isalpha() else []
+        if len(rivals) == 1:
+            return self._exact[rivals[0]]
+        fault = f"could be {' or '.join(rivals)}" if rivals else f"is not one of {self}"
+        if part == "0" and len(self.symbols) <= 10 and "123456789A".startswith("".join(self.symbols)):
+            fault += f"; to count from 0, use --symbols {'0123456789'[: len(self.symbols)]}"
+        raise InvalidCodeError(f"{quote(text)} has {quote(part)}, which {fault}")
+
+    def _started_by(self, part: str) -> list[str]:
+        return [symbol for symbol in self.symbols if fold(symbol).startswith(fold(part))]
 
     def read_many(self, texts: Sequence[object], pegs: int) -> NDArray[np.uint8]:
         """The colours of each code."""

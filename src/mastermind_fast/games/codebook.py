@@ -1,5 +1,6 @@
 """A game's codes in their three forms: text, number and pegs."""
 
+import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -9,9 +10,10 @@ from numpy.typing import NDArray
 
 from .. import checks
 from ..errors import InvalidCodeError, TooLargeError, quote
-from .alphabet import UNREAD, Alphabet
+from .alphabet import UNREAD, Alphabet, fold
 from .definition import Definition
 from .numbering import BoardNumbering, Codes, ListNumbering, Numbering, Planes
+from .words import by_capitals
 
 MAX_LISTED = 50_000_000
 
@@ -49,6 +51,8 @@ class Codebook:
         return self.texts(np.array([code], np.int64))[0]
 
     def texts(self, codes: NDArray[Any]) -> list[str]:
+        if words := self._definition.words:
+            return [words[code] for code in codes.ravel().tolist()]
         return self.alphabet.write(self.numbering.planes(codes.ravel()).T)
 
     def number(self, text: object) -> int:
@@ -56,7 +60,27 @@ class Codebook:
 
     def numbers(self, texts: Sequence[object]) -> Codes:
         """The numbers of codes in any spelling."""
-        return self.from_pegs(self.alphabet.read_many(texts, self._definition.pegs))
+        try:
+            return self.from_pegs(self.alphabet.read_many(texts, self._definition.pegs))
+        except InvalidCodeError:
+            if not self._definition.words:
+                raise
+        return self.from_pegs(self.alphabet.read_many(list(map(self._lowered, texts)), self._definition.pegs))
+
+    def _lowered(self, text: object) -> object:
+        """The word that capitals stand for, where folding their case does not find it."""
+        if not isinstance(text, str) or text == text.lower():
+            return text
+        rivals = self._by_capitals.get(unicodedata.normalize("NFC", text.strip()), [])
+        if not rivals or fold(text.strip()) in map(fold, rivals):
+            return text
+        if len(rivals) > 1:
+            raise InvalidCodeError(f"{quote(text)} could be {' or '.join(rivals)}: write it in lower case")
+        return rivals[0]
+
+    @cached_property
+    def _by_capitals(self) -> dict[str, list[str]]:
+        return by_capitals(self._definition.words or ())
 
     def clean_numbers(self, texts: Sequence[object]) -> Codes:
         """The numbers of the codes in their clean spelling, quickly, and -1 for any other text."""
@@ -84,5 +108,5 @@ class Codebook:
 def _numbering(definition: Definition, alphabet: Alphabet) -> Numbering:
     colours = len(definition.symbols)
     if definition.words:
-        return ListNumbering(alphabet.read_many(definition.words, definition.pegs).T.copy(), colours)
+        return ListNumbering(alphabet.read_many(definition.words, definition.pegs).T.copy())
     return BoardNumbering(definition.pegs, colours, definition.codes_repeat, definition.barred_leader)

@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import checks
-from ..errors import InvalidCodeError, MastermindError, quote
-from .alphabet import Alphabet, fold, letters
+from ..errors import MastermindError
+from .alphabet import UNREAD, Alphabet, fold, letters
 from .scorings import DEFAULT, check_scoring
+from .words import spell_all
 
 DEFAULT_SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 DIGITS = "0123456789"
 MAX_PEGS = 10
-MAX_LETTERS = 64
+MAX_LETTERS = UNREAD  # a colour is a byte
 
 
 class Definition(NamedTuple):
@@ -25,7 +26,7 @@ class Definition(NamedTuple):
     symbols: tuple[str, ...]
     repeats: bool
     leading_zero: bool = True
-    words: tuple[str, ...] | None = None
+    words: tuple[str, ...] | None = None  # as they are shown, in the order of their letters
     guess_repeats: bool = False  # whether guesses may repeat a colour, though secrets may not
     secrets: bytes | None = None  # if only some codes are listed as secrets: their numbers, as "<i8"
     scoring: str = DEFAULT
@@ -35,9 +36,10 @@ class Definition(NamedTuple):
         return self.repeats or self.guess_repeats
 
     def facts(self) -> list[object]:
-        """For a checkpoint's digest. The later fields count only if set, so that older digests hold."""
+        """What equal games share. The later fields count only if set, so that older checkpoints hold."""
+        words = self.words and tuple(map(fold, self.words))
         later = [self.guess_repeats, self.secrets and self.secrets.hex(), self.scoring]
-        return [*self[:5], *(later if later != [False, None, DEFAULT] else [])]
+        return [*self[:4], words, *(later if later != [False, None, DEFAULT] else [])]
 
     @property
     def barred_leader(self) -> int | None:
@@ -82,15 +84,16 @@ def define_words(
 ) -> Definition:
     """With `guesses`, the codes are both lists together, and only `words` are secrets."""
     words = checks.items(words, "a list of words")
-    rows = hidden = _clean_words(words)
+    shown = hidden = spell_all(words)
     if guesses is not None:
-        rows = _clean_words([*words, *checks.items(guesses, "a list of words")])
+        shown = spell_all([*words, *checks.items(guesses, "a list of words")])
+    rows = list(shown)
     pegs = checks.whole(len(rows[0]), "the length of the words", 1, MAX_PEGS)
     symbols = tuple(sorted({letter for row in rows for letter in row}))
     checks.whole(len(symbols), "the number of distinct letters", 1, MAX_LETTERS)
     repeats = any(len(set(row)) < pegs for row in rows)
     definition = Definition(
-        pegs, symbols, repeats, words=tuple(map("".join, rows)), scoring=check_scoring(scoring)
+        pegs, symbols, repeats, words=tuple(shown.values()), scoring=check_scoring(scoring)
     )
     return define_secrets(definition, [bisect_left(rows, row) for row in hidden], len(rows))
 
@@ -102,29 +105,3 @@ def define_secrets(definition: Definition, numbers: ArrayLike, codes: int) -> De
         raise MastermindError("a game needs at least one secret")
     secrets = None if len(chosen) == codes else chosen.tobytes()
     return definition._replace(repeats=definition.codes_repeat, guess_repeats=False, secrets=secrets)
-
-
-def _clean_words(words: Iterable[str]) -> list[tuple[str, ...]]:
-    """The letters of each distinct word, case folded, sorted. All must have the first one's length."""
-    spelt: dict[tuple[str, ...], str] = {}
-    for word in checks.items(words, "a list of words"):
-        if not isinstance(word, str):
-            raise InvalidCodeError(f"a word must be text, not {quote(word)}")
-        spelt.setdefault(spell(word), word)
-    if not spelt:
-        raise MastermindError("a word game needs at least one word")
-    first = next(iter(spelt))
-    for row, word in spelt.items():
-        if len(row) != len(first):
-            raise InvalidCodeError(
-                f"{quote(word)} has length {len(row)}, but {quote(spelt[first])} has length {len(first)}"
-            )
-    return sorted(spelt)
-
-
-def spell(word: str) -> tuple[str, ...]:
-    """A word's letters, case folded."""
-    clean = word.strip()
-    if not clean.isprintable() or len(clean.split()) != 1:
-        raise InvalidCodeError(f"a word must be printable text with no space, not {quote(word)}")
-    return tuple(letters(fold(clean)))

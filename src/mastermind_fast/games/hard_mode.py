@@ -33,6 +33,19 @@ def keeps_hints(
     return allowed
 
 
+def check_hints(spec: GameSpec, guess: int, earlier: list[int], secret: int) -> None:
+    """Refuse a guess that may not follow the `earlier` ones, and say which hint it drops."""
+    names = spec.definition.symbols
+    new, hidden, *rows = spec.codebook.planes(np.array([guess, secret, *earlier])).T.tolist()
+    for old in rows:
+        for place, colour in enumerate(old):
+            if colour == hidden[place] != new[place]:
+                raise MastermindError(f"in hard mode, place {place + 1} must keep its {names[colour]}")
+            if new.count(colour) < (needed := min(old.count(colour), hidden.count(colour))):
+                times = f" {needed} times" * (needed > 1)
+                raise MastermindError(f"in hard mode, the guess must use {names[colour]}{times}")
+
+
 def forbidden_nodes(played: GameTree) -> NDArray[np.intp]:
     """The nodes of a sound tree whose guess hard mode forbids, in preorder."""
     spec, tree = played.spec, played.tree

@@ -8,10 +8,14 @@ import numpy as np
 from ..checks import items
 from ..errors import ContradictionError, MastermindError, quote
 from .numbering import Codes
+from .scorings.black import Black
+from .scorings.black_white import BlackWhite
 from .scorings.scoring import FeedbackValue
 from .spec import GameSpec
 
 History: TypeAlias = Iterable[tuple[str, tuple[int, int] | str | int]]
+
+BLACKS_ALONE = "if the game tells only the pegs in place, use --scoring black"
 
 
 class Row(NamedTuple):
@@ -65,7 +69,21 @@ def require_candidates(spec: GameSpec, rows: Sequence[Row], codes: Codes | None 
         for index, ids in fixes.items()
     ]
     reason = "; ".join(advice) or "more than one row must be wrong"
+    if fits_as_blacks(spec, rows, codes):
+        reason += f"; or {BLACKS_ALONE}"
     raise ContradictionError(f"no code fits this history: {reason}", tuple(fixes))
+
+
+def fits_as_blacks(spec: GameSpec, rows: Sequence[Row], codes: Codes | None = None) -> bool:
+    """Whether the rows give blacks and never a white, and some code would fit them if whites went untold."""
+    if spec.scoring.name != BlackWhite.name:
+        return False
+    told = [spec.scoring.feedbacks[row.feedback] for row in rows]
+    if any(white for _, white in told) or not any(black for black, _ in told):
+        return False
+    other = GameSpec(spec.definition._replace(scoring=Black.name), bulls=False)
+    counted = [Row(row.guess, black) for row, (black, _) in zip(rows, told, strict=True)]
+    return len(narrow(other, counted, codes)) > 0
 
 
 def mends(spec: GameSpec, rows: Sequence[Row], codes: Codes | None = None) -> dict[int, list[int]]:

@@ -83,10 +83,8 @@ class BoardNumbering:
 class ListNumbering:
     """Any ascending list of distinct codes."""
 
-    def __init__(self, planes: Planes, colours: int) -> None:
-        self._planes = planes
-        self._board = BoardNumbering(len(planes), colours, repeats=True, barred=None)
-        self._keys = self._board.numbers(planes)
+    def __init__(self, planes: Planes) -> None:
+        self._planes, self._keys = planes, _as_bytes(planes)
         self.size = len(self._keys)
 
     def planes(self, codes: Codes) -> Planes:
@@ -96,6 +94,11 @@ class ListNumbering:
         return self._planes
 
     def numbers(self, planes: Planes) -> Codes:
-        keys = self._board.numbers(planes)
+        keys = _as_bytes(planes)
         places = np.searchsorted(self._keys, keys)
         return np.where(self._keys.take(places, mode="clip") == keys, places, -1)
+
+
+def _as_bytes(planes: Planes) -> NDArray[np.bytes_]:
+    """Keys that sort as the codes do. With many letters, a number would overflow."""
+    return np.ascontiguousarray(planes.T).view(f"S{len(planes)}").ravel()

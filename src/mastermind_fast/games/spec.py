@@ -44,7 +44,9 @@ class GameSpec:
         return self.codebook.numbering.size
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, GameSpec) and self.definition == other.definition
+        return isinstance(other, GameSpec) and (
+            self.definition == other.definition or self.definition.facts() == other.definition.facts()
+        )
 
     def __hash__(self) -> int:
         return hash((self.pegs, self.definition.symbols, len(self)))

@@ -1,11 +1,13 @@
 """Black pegs only."""
 
 from ..numbering import Planes
-from .scoring import FeedbackIds, Scoring, blacks, read_count
+from .scoring import FeedbackIds, Scoring, blacks
+from .spellings import read_count
 
 
 class Black(Scoring):
     name = "black"
+    meaning = "counts the pegs in place"
     is_symmetric = treats_colours_alike = treats_places_alike = True
 
     def list_feedbacks(self) -> list[str]:
@@ -15,7 +17,14 @@ class Black(Scoring):
         return blacks(guesses, secrets)
 
     def read(self, value: object) -> int:
-        return read_count(value, self.pegs, "a|b|blacks?|bulls?|in place|correct|right", "the pegs in place")
+        count = read_count(value, "a|b|blacks?|bulls?|in place|correct|right")
+        if count is None or not 0 <= count <= self.pegs:
+            raise self.unreadable(value)
+        return count
+
+    @property
+    def how_to_write(self) -> str:
+        return f"the pegs in place, from 0 to {self.pegs}"
 
     def spoken(self, id_: int) -> str:
         return f"{id_} in place"

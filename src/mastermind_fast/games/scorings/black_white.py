@@ -1,11 +1,12 @@
 """Black and white pegs, or bulls and cows."""
 
+import re
 from typing import Any, NamedTuple
 
 from ...errors import InvalidFeedbackError, plural, quote
 from ..numbering import Planes
-from .pair_spellings import read_pair
 from .scoring import FeedbackIds, Scoring, blacks, shared_colours
+from .spellings import read_pair
 
 
 class Feedback(NamedTuple):
@@ -28,6 +29,7 @@ def feedback_id(pegs: int, black: Any, shared: Any) -> Any:
 
 class BlackWhite(Scoring):
     name = "black-white"
+    meaning = "counts the pegs in place (black, or bulls) and those elsewhere in the code (white, or cows)"
     is_symmetric = treats_colours_alike = treats_places_alike = splits_by_multiset = True
 
     def list_feedbacks(self) -> list[Feedback]:
@@ -39,7 +41,9 @@ class BlackWhite(Scoring):
         return ids
 
     def read(self, value: object) -> int:
-        if (pair := read_pair(value)) in self.feedbacks:
+        if (pair := read_pair(value)) is None:
+            raise self.unreadable(value, _other_scoring(value))
+        if pair in self.feedbacks:
             return self.feedbacks.index(pair)
         reason = (
             "if all pegs but one are in place, the last has nowhere else to go"
@@ -49,6 +53,12 @@ class BlackWhite(Scoring):
         raise InvalidFeedbackError(
             f"no two codes of {plural(self.pegs, 'peg')} score {quote(value)}: {reason}"
         )
+
+    @property
+    def how_to_write(self) -> str:
+        if self.bulls:
+            return "bulls then cows, like 1 2, 1A2B or +1 -2"
+        return "black then white, like 1 2, 1b2w, 1A2B or BWW"
 
     def short(self, id_: int) -> str:
         return ("{}A{}B" if self.bulls else "{}b{}w").format(*self.feedbacks[id_])
@@ -62,3 +72,13 @@ class BlackWhite(Scoring):
     def max_depth(self, colours: int) -> int:
         """Feedback is linear in 2·pegs·colours indicators of the secret, and each split fixes a dimension."""
         return 2 * self.pegs * colours + 1
+
+
+def _other_scoring(value: object) -> str:
+    """Advice for what looks like the feedback of another game."""
+    text = value.strip() if isinstance(value, str) else quote(value)
+    if re.fullmatch("[1-9]", text):
+        return "; one number needs --scoring black or --scoring total"
+    if re.fullmatch("(?i)(?=.*[GY])[GYBX._-]+", text):
+        return "; a mark for each peg needs --scoring wordle"
+    return ""

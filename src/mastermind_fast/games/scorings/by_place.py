@@ -17,13 +17,14 @@ _SPELLINGS = (
     "G2\N{LARGE GREEN SQUARE}\N{LARGE ORANGE SQUARE}",
 )
 _DIGITS = {mark: digit for digit, marks in enumerate(_SPELLINGS) for mark in marks}
-_FILLER = re.compile("[\\s,\"'()\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}]")
+_FILLER = re.compile("[\\s,\"'()\\[\\]\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}]")
 
 
 class ByPlace(Scoring):
     """Yellows go from left to right, so the places are not alike."""
 
     name = "by-place"
+    meaning = "marks each peg G (in place), Y (elsewhere in the code) or - (neither)"
     treats_colours_alike = has_hard_mode = True
 
     def list_feedbacks(self) -> list[str]:
@@ -47,13 +48,14 @@ class ByPlace(Scoring):
             _FILLER.sub("", unicodedata.normalize("NFKC", value).upper()) if isinstance(value, str) else "?"
         )
         if not marks or not set(marks) <= set(_DIGITS):
-            raise InvalidFeedbackError(
-                f"cannot read {quote(value)} as feedback: mark each peg G (in place), Y (elsewhere) or -, "
-                f"like {('GY--G' * 2)[: self.pegs]}"
-            )
+            raise self.unreadable(value)
         if len(marks) != self.pegs:
             raise InvalidFeedbackError(f"{quote(value)} has {plural(len(marks), 'mark')}, not {self.pegs}")
         return sum(_DIGITS[mark] * 3**power for power, mark in enumerate(reversed(marks)))
+
+    @property
+    def how_to_write(self) -> str:
+        return f"G (in place), Y (elsewhere) or - for each peg, like {('GY--G' * 2)[: self.pegs]}"
 
     def max_depth(self, colours: int) -> int:
         """Each split settles whether a place has some colour, or whether a colour has so many pegs."""

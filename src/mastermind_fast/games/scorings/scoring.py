@@ -1,7 +1,5 @@
 """What a kind of feedback must say about itself."""
 
-import re
-import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar, TypeAlias
@@ -23,6 +21,7 @@ class Scoring(ABC):
     """
 
     name: ClassVar[str]
+    meaning: ClassVar[str] = "tells how near it is"  # for help, to follow "The answer"
 
     # Abilities, which let the engines skip work. Each is off unless a scoring declares it.
     is_symmetric: ClassVar[bool] = False  # the guess and the secret can change places
@@ -55,6 +54,16 @@ class Scoring(ABC):
     def read(self, value: object) -> int:
         """The id of a feedback in any of its spellings, or InvalidFeedbackError."""
 
+    @property
+    def how_to_write(self) -> str:
+        """For help and errors, to follow "give"."""
+        return f"a feedback like {self.short(0)}"
+
+    def unreadable(self, value: object, advice: str = "") -> InvalidFeedbackError:
+        return InvalidFeedbackError(
+            f"cannot read {quote(value)} as feedback: give {self.how_to_write}{advice}"
+        )
+
     def short(self, id_: int) -> str:
         """A compact spelling that `read` takes."""
         return str(self.feedbacks[id_])
@@ -75,18 +84,6 @@ class Scoring(ABC):
             for rows in pieces(guesses.shape[1], max(1, some.shape[2] // 4)):
                 table[rows, columns] = self.score(guesses[:, rows, None], some)
         return table
-
-
-def read_count(value: object, most: int, labels: str, meaning: str) -> int:
-    """A feedback that is one number, as an int or as text that may end with one of `labels`."""
-    count = value
-    if isinstance(value, str):
-        text = unicodedata.normalize("NFKC", value).lower().strip("()[]\"' \t")
-        match = re.fullmatch(rf"\+?(\d{{1,2}}) *(?:{labels})?|(none)", text, re.ASCII)
-        count = match and int(match[1] or 0)
-    if isinstance(count, int | np.integer) and not isinstance(count, bool) and 0 <= count <= most:
-        return int(count)
-    raise InvalidFeedbackError(f"cannot read {quote(value)} as feedback: give {meaning}, from 0 to {most}")
 
 
 def blacks(guesses: Planes, secrets: Planes) -> NDArray[np.uint8]:

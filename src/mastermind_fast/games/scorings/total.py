@@ -3,11 +3,13 @@
 import math
 
 from ..numbering import Planes
-from .scoring import FeedbackIds, Scoring, blacks, read_count, shared_colours
+from .scoring import FeedbackIds, Scoring, blacks, shared_colours
+from .spellings import read_count
 
 
 class Total(Scoring):
     name = "total"
+    meaning = "counts the pegs that the guess and the code have in common, in any place"
     is_symmetric = treats_colours_alike = treats_places_alike = True
 
     def list_feedbacks(self) -> list[str]:
@@ -20,7 +22,14 @@ class Total(Scoring):
     def read(self, value: object) -> int:
         if isinstance(value, str) and value.strip().lower() == "win":
             return self.win
-        return read_count(value, self.pegs, "in common|jots?|letters?", "`win`, or the pegs in common")
+        count = read_count(value, "in common|jots?|letters?")
+        if count is None or not 0 <= count <= self.pegs:
+            raise self.unreadable(value)
+        return count
+
+    @property
+    def how_to_write(self) -> str:
+        return f"`win`, or the pegs in common, from 0 to {self.pegs}"
 
     def spoken(self, id_: int) -> str:
         return "win" if id_ == self.win else f"{id_} in common"
