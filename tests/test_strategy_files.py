@@ -154,6 +154,7 @@ def edited(change):
         ("hello", "neither"),
         ("[1, 2]", "not a strategy"),
         ("// ours\ndigraph {}", "only a picture"),
+        ("<!DOCTYPE html>\n<html>", "only for a browser"),
         ("// ours\n" + JSON, "malformed"),
         (JSON[:-40], "cut off"),
         (NOTATION[:60], "cut off"),

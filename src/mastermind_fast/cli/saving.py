@@ -46,7 +46,7 @@ def save_options(command: Command) -> Command:
         click.option(
             "--save",
             metavar="FILE",
-            help="Write the tree: .json, .txt (Knuth's notation), .tree (lines) or .dot.",
+            help="Write the tree: .json, .html (a page to play), .txt (Knuth's), .tree (lines) or .dot.",
         ),
         click.option(
             "--format",

@@ -12,7 +12,7 @@ from ..games.definition import Definition
 from ..games.game_tree import GameTree
 from ..games.history import narrow
 from ..games.spec import GameSpec
-from . import dot, json_tree, knuth, lines
+from . import dot, json_tree, knuth, lines, page
 from .files import Source, check_target, name_of, reading, writing
 from .header import MAX_DEPTH, TOO_DEEP, Header
 from .replay import Sketch, replay
@@ -20,9 +20,15 @@ from .replay import Sketch, replay
 MAX_BYTES = 1 << 28
 
 READABLE = ("json", "knuth", "lines")
-_WRITERS = {"json": json_tree.write, "knuth": knuth.write, "lines": lines.write, "dot": dot.write}
+_WRITERS = {
+    "json": json_tree.write,
+    "knuth": knuth.write,
+    "lines": lines.write,
+    "dot": dot.write,
+    "html": page.write,
+}
 FORMATS = tuple(_WRITERS)
-_SUFFIXES = {".json": "json", ".txt": "knuth", ".tree": "lines", ".dot": "dot", ".gv": "dot"}
+_SUFFIXES = {".json": "json", ".txt": "knuth", ".tree": "lines", ".dot": "dot", ".gv": "dot", ".html": "html"}
 _TOO_LARGE = f"a strategy file may have {MAX_BYTES >> 20} MiB at most"
 
 
@@ -51,7 +57,7 @@ def check_save(spec: GameSpec, path: Source, format: str | None, depth: int | No
 
 
 def save(played: GameTree, path: Source, format: str | None, depth: int | None = None) -> None:
-    """Write a strategy, unless `load` would refuse the file."""
+    """Write a strategy, unless the file would be too large for `load`, or for a browser."""
     format = check_save(played.spec, path, format, depth)
     if played.worst > MAX_DEPTH and format in READABLE:
         raise StrategyFileError(f"cannot write {name_of(path)}: {TOO_DEEP}")
@@ -60,7 +66,7 @@ def save(played: GameTree, path: Source, format: str | None, depth: int | None =
         size = 0
         for text in texts:
             size += stream.write(text.encode())
-            if size > MAX_BYTES and format in READABLE:
+            if size > MAX_BYTES and format != "dot":
                 raise _FileTooLargeError(
                     f"cannot write {name_of(path)}: {_TOO_LARGE}; save its branches apart"
                 )
@@ -89,6 +95,8 @@ def parse(text: str, spec: GameSpec | None = None) -> GameTree:
         raise StrategyFileError("the file is empty")
     if re.match(r"(//.*\s+)*digraph", start):
         raise StrategyFileError("a DOT file is only a picture: load the JSON or Knuth's notation instead")
+    if start[:14].lower() == "<!doctype html":
+        raise StrategyFileError("a web page is only for a browser: load the JSON instead")
     if lines.recognises(text):
         return _replay_for(spec, *lines.read(text, spec))
     if start[0] in "{[/":
