@@ -97,7 +97,7 @@ def test_plots(run, scoring):
 
 def test_assist_finds_mistyped_marks_and_names_the_answer(run):
     out = run("assist", *WORDLE, typed="tarse ⬛🟩⬛⬛🟨\nfix 1 bgbbg\n").out
-    assert "1  tarse:-G--Y  <- would fit: " in out
+    assert "1  tarse:-G--Y  <- would fit: -G--G\n" in out
     assert "2 codes left: cable, eagle." in out
     assert "1 code left: elder. That is the answer." in run("assist", *WORDLE, "error:G...G").out
 

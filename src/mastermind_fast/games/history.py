@@ -87,14 +87,15 @@ def fits_as_blacks(spec: GameSpec, rows: Sequence[Row], codes: Codes | None = No
 
 
 def mends(spec: GameSpec, rows: Sequence[Row], codes: Codes | None = None) -> dict[int, list[int]]:
-    """For each row whose removal alone leaves candidates, the feedback ids that those give it."""
+    """For each row whose removal alone leaves candidates, the likely feedback ids that those give it."""
     codes = narrow(spec, (), codes)
     missed = np.full(len(codes), -1, np.int32)  # the one row that a code has failed so far
     for index, (guess, feedback) in enumerate(rows):
         fails = spec.score_guess(guess, codes) != feedback
         keep = ~fails | (missed < 0)
         codes, missed = codes[keep], np.where(fails, np.int32(index), missed)[keep]
-    return {
+    fitting = {
         index: np.unique(spec.score_guess(rows[index].guess, codes[missed == index])).tolist()
         for index in np.unique(missed[missed >= 0]).tolist()
     }
+    return {index: spec.scoring.likely_meant(rows[index].feedback, ids) for index, ids in fitting.items()}

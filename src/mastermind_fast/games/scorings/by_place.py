@@ -57,6 +57,12 @@ class ByPlace(Scoring):
     def how_to_write(self) -> str:
         return f"G (in place), Y (elsewhere) or - for each peg, like {('GY--G' * 2)[: self.pegs]}"
 
+    def likely_meant(self, typed: int, fitting: list[int]) -> list[int]:
+        """Scores of them may fit, so just those with the fewest marks changed."""
+        changed = [sum(map(str.__ne__, self.feedbacks[typed], self.feedbacks[id_])) for id_ in fitting]
+        fewest = min(changed)
+        return [id_ for id_, count in zip(fitting, changed, strict=True) if count == fewest]
+
     def max_depth(self, colours: int) -> int:
         """Each split settles whether a place has some colour, or whether a colour has so many pegs."""
         return 2 * self.pegs * colours + 1

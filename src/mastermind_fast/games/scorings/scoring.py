@@ -72,6 +72,10 @@ class Scoring(ABC):
         """A spelling for people that `read` takes."""
         return self.short(id_)
 
+    def likely_meant(self, typed: int, fitting: list[int]) -> list[int]:
+        """Of the ids that would fit in place of a wrong one, those worth showing."""
+        return fitting
+
     def max_depth(self, colours: int) -> int | None:
         """The most guesses in a game where each wins or splits the candidates, if a bound is known."""
         return None
