@@ -116,6 +116,15 @@ def test_bare_lines_are_wordle_with_their_own_words(text, tmp_path):
     assert (tmp_path / "new.tree").read_text().lower() == LINES.lower()
 
 
+def test_lines_that_state_their_game_cannot_be_cut_short(tmp_path):
+    mm.solve(mm.Game(2, 3, scoring="by-place")).save(tmp_path / "a.tree")
+    lines = (tmp_path / "a.tree").read_text().replace("# ", " #\N{NO-BREAK SPACE}").splitlines(True)
+    assert parse("".join(lines)).game == mm.Game(2, 3, scoring="by-place")
+    for kept in range(1, len(lines)):
+        with pytest.raises(mm.StrategyFileError):
+            parse("".join(lines[:kept]))
+
+
 def test_lines_must_find_every_secret_of_the_game_given(tmp_path):
     (tmp_path / "a.tree").write_text(LINES)
     game = mm.Game.from_words(["bat", "hat", "rat", "tab", "cat"], guesses=["cob"], scoring="wordle")

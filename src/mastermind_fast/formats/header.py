@@ -20,7 +20,7 @@ VERSION = 2  # written only for what version 1 cannot say
 MAX_DEPTH = 200
 TOO_DEEP = f"the tree is more than {MAX_DEPTH} guesses deep"
 
-_COMMENTED = re.compile(r"^# *(\{\s*\"format\".*)", re.MULTILINE)
+_COMMENTED = re.compile(r"^[^\S\n]*#[^\S\n]*(\{\s*\"format\".*)", re.MULTILINE)
 
 
 class Header(NamedTuple):

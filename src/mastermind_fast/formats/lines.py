@@ -52,10 +52,10 @@ def write(played: GameTree) -> Iterator[str]:
                 yield from lines(child, turn + 1, f"{start}{answer}{turn} ")
             start = " " * len(start)
 
-    yield from lines(0, 1, "")
     # A whole Wordle tree says enough by itself, and so stays as other programs know it.
     if not (by_place and spec.definition.words and not played.history and has_every_candidate(played)):
-        yield write_comment(played)
+        yield write_comment(played)  # first, so that a file cut short cannot pass for a smaller game
+    yield from lines(0, 1, "")
 
 
 def recognises(text: str) -> bool:
