@@ -126,6 +126,7 @@ def test_written_files_read_back(game, rng, saved):
         'sep=";"\nMy games\nid;secret\n1;1122\n2;3456\n',
         '"sep=""|"""\nid|secret\n1|1122\n2|3456\n',
         '["1122", "3456"]',
+        '["Mine"]\nsecret\n1122\n3456\n',
         '["1", "1", "2", "2"]\n[3, 4, 5, 6]\n',
     ],
 )
@@ -219,6 +220,10 @@ def test_lists_with_more_than_words(content, saved):
     assert secrets_in(saved(content), mm.Game.from_words(["which", "cafés"])) == ["which", "cafés"]
 
 
+def test_a_list_from_a_program_is_read_by_its_lines(saved):
+    assert inputs.read_words(saved('[\n"which",\n"there",\n]\n'), 5) == ["which", "there"]
+
+
 def test_an_array_may_pass_the_limit_on_a_line(saved):
     assert inputs.read_words(saved(json.dumps(["which"] * 15_000))) == ["which"] * 15_000
 
@@ -226,8 +231,8 @@ def test_an_array_may_pass_the_limit_on_a_line(saved):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('["which", "there"', "starts like a JSON array"),
-        ('["which", 900]', "900 in its array"),
+        ('["which", "there"', "no JSON array"),
+        ('["which", 900]', "it has 900"),
         ('[\n"which",\n"pie"]', "line 3, 'pie'"),
         ("Top 500\nfor\nthe\n", "line 2.*no title"),
         ("ice cream 12\n", "no space"),

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TextIO, TypeAlias
+from typing import TypeAlias
 
 from ..errors import MastermindError, quote
 from .files import Source, name_of, reading
@@ -113,30 +113,31 @@ def blaming(source: Source, number: int, text: str) -> Iterator[None]:
 
 def _lines(source: Source, is_data: Callable[[str], bool] | None) -> Iterator[Line]:
     with reading(source) as stream:
-        begun = False
-        for number, text in enumerate(iter(lambda: stream.readline(MAX_LINE + 2), ""), 1):
-            if not begun and _ARRAY.match(text) and not (is_data and is_data(text.strip())):
-                yield from _array_lines(source, "\n" * (number - 1) + text, stream)
-                return
-            begun = begun or not text.isspace()
+        texts = enumerate(iter(lambda: stream.readline(MAX_LINE + 2), ""), 1)
+        number, first = next((line for line in texts if line[1].strip(" \t\n")), (1, ""))
+        lines: Iterable[Line] = itertools.chain([(number, first)], texts)
+        if _ARRAY.match(first) and not (is_data and is_data(first.strip())):
+            lines = _array_lines(source, "\n" * (number - 1) + first + stream.read(MAX_ARRAY))
+        for number, text in lines:
             if len(text) > MAX_LINE + 1 or "\0" in text:
                 fault = "is not text; save it as CSV" if "\0" in text else f"has over {MAX_LINE:,} characters"
                 raise MastermindError(f"{name_of(source)}, line {number}, {fault}")
             yield number, text.rstrip("\n")
 
 
-def _array_lines(source: Source, start: str, stream: TextIO) -> Iterator[Line]:
-    """The texts of a JSON array, each with the number of its line."""
-    if len(text := start + stream.read(MAX_ARRAY)) > MAX_ARRAY:
+def _array_lines(source: Source, text: str) -> Iterable[Line]:
+    """The texts of a JSON array, each with the number of its line. Other lines stay as they are."""
+    if len(text) > MAX_ARRAY:
         raise MastermindError(f"{name_of(source)} is a JSON array of over {MAX_ARRAY:,} characters")
+    lines = enumerate(text.split("\n"), 1)
     try:
         items = json.loads(text)
+        if others := [item for item in items if not (isinstance(item, str) and item.isprintable())]:
+            raise ValueError(f"it has {quote(others[0])}")
     except (ValueError, RecursionError) as cause:
-        raise MastermindError(f"{name_of(source)} starts like a JSON array, but is none: {cause}") from None
-    for item in items:
-        if not isinstance(item, str) or not item.isprintable():
-            raise MastermindError(f"{name_of(source)} has {quote(item)} in its array: expected text")
-    lines = enumerate(text.split("\n"), 1)
+        if "\n" in text.strip():
+            return lines
+        raise MastermindError(f"{name_of(source)} is no JSON array of texts: {cause}") from None
     return zip((number for number, line in lines for _ in _STRING.finditer(line)), items, strict=True)
 
 
