@@ -8,13 +8,18 @@ from hypothesis import strategies as st
 from support import games
 
 import mastermind_fast as mm
-from mastermind_fast.formats import inputs
+from mastermind_fast.formats import inputs, logs
 from mastermind_fast.games.history import Row, describe
 from mastermind_fast.games.scorings.black_white import BlackWhite
 
 CLASSIC = mm.Game()
 BULLS = mm.Game.bulls_and_cows()
 NAMES = mm.Game(symbols=["red", "green", "blue"])
+
+
+def read_log(path, spec):
+    [game] = logs.read_games(path, spec)
+    return game.rows
 
 
 @pytest.fixture
@@ -92,7 +97,7 @@ def test_written_feedback_reads_back(pegs, bulls):
 def test_written_files_read_back(game, rng, saved):
     rows = [Row(rng.randrange(len(game)), rng.randrange(len(game.feedbacks))) for _ in range(12)]
     texts = game.decode([guess for guess, _ in rows])
-    assert inputs.read_log(saved("\n".join(describe(game._spec, [row]) for row in rows)), game._spec) == rows
+    assert read_log(saved("\n".join(describe(game._spec, [row]) for row in rows)), game._spec) == rows
     assert secrets_in(saved("\n".join(texts)), game) == texts
     if game is not NAMES:
         assert inputs.read_words(saved("\n".join(texts))) == texts
@@ -173,7 +178,7 @@ def test_bad_files_of_secrets(content, message, saved):
     ],
 )
 def test_game_logs(content, saved):
-    assert describe(CLASSIC._spec, inputs.read_log(saved(content), CLASSIC._spec)) == "1122:1b0w, 1344:0b1w"
+    assert describe(CLASSIC._spec, read_log(saved(content), CLASSIC._spec)) == "1122:1b0w, 1344:0b1w"
 
 
 @pytest.mark.parametrize(
@@ -190,7 +195,7 @@ def test_game_logs(content, saved):
 )
 def test_bad_game_logs(content, message, saved):
     with pytest.raises(mm.MastermindError, match=message):
-        inputs.read_log(saved(content), CLASSIC._spec)
+        read_log(saved(content), CLASSIC._spec)
 
 
 def test_word_lists(saved):
@@ -268,7 +273,7 @@ def test_any_bytes_raise_only_our_errors(saved, content):
     path, text = saved(content), content.decode(errors="surrogateescape")
     for read, kind in [
         (lambda: secrets_in(path), list),
-        (lambda: inputs.read_log(path, CLASSIC._spec), list),
+        (lambda: read_log(path, CLASSIC._spec), list),
         (lambda: mm.Game.from_words(inputs.read_words(path)), mm.Game),
         (lambda: mm.load(path), mm.Strategy),
         (lambda: inputs.read_turn(NAMES._spec, text), Row),

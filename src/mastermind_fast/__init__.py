@@ -33,6 +33,7 @@ __all__ = [
     "StrategyFileError",
     "TooLargeError",
     "Turn",
+    "best_guesses",
     "flipbits",
     "load",
     "openers",
@@ -40,6 +41,7 @@ __all__ = [
     "rank_guesses",
     "reference",
     "review",
+    "review_many",
     "solve",
 ]
 
@@ -47,9 +49,10 @@ forward_old_modules()
 
 if TYPE_CHECKING:
     from . import flipbits, reference
+    from .analysis.guessing import best_guesses
     from .analysis.openers import openers
     from .analysis.ranking import rank_guesses
-    from .analysis.review import review
+    from .analysis.review import review, review_many
     from .game import Game
     from .games.scorings.black_white import Feedback
     from .solving import optimal, solve
@@ -60,11 +63,13 @@ else:
         "Game": ".game",
         "Strategy": ".strategy",
         "Turn": ".strategy",
+        "best_guesses": ".analysis.guessing",
         "load": ".strategy",
         "openers": ".analysis.openers",
         "optimal": ".solving",
         "rank_guesses": ".analysis.ranking",
         "review": ".analysis.review",
+        "review_many": ".analysis.review",
         "solve": ".solving",
     }
 

@@ -1,18 +1,26 @@
 """The distinct first guesses, and where a rule gets from each."""
 
-from dataclasses import astuple, dataclass
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
 from ..game import Game, spec_of
-from ..games.problem import set_problem
+from ..games.game_tree import GameTree
+from ..games.problem import Position, Problem, set_problem
+from ..greedy.builder import Builder
+from ..greedy.tasks import GrowTask, grow_trees
 from ..kernels.orders import lowest_twins, sorting_orders, symmetries_of
 from ..rules import Rule, check_rule
-from ..runtime.pool import run_one
+from ..runtime.checkpoint import Checkpoint
+from ..runtime.pool import Pool, count_workers, run_all, run_one
 from ..runtime.progress import Progress, Reporter, reporter
 from ..runtime.stop import Stop
-from ..solving import solve
+from ..tree import Tree
 from .ranking import RankedGuess, describe
+
+_OPENERS_A_WORKER = 16  # from so many on, the workers finish together if each builds whole trees
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,7 @@ def openers(
     game: Game, rule: Rule = "minimax", *, workers: int | None = None, progress: Reporter | None = None
 ) -> list[Opener]:
     """The lowest first guess of each kind, with the total and worst case that `rule` reaches; best first."""
-    rule, report = check_rule(rule), reporter(progress)
+    rule, report, workers = check_rule(rule), reporter(progress), count_workers(workers, None)
     spec = spec_of(game)
     problem, root = set_problem(spec)
 
@@ -34,9 +42,32 @@ def openers(
         codes = np.unique(lowest_twins(spec, symmetries, problem.path(root), root.members))
         return describe(problem, root, codes, stop)
 
-    guesses, found = run_one(list_openers, None), []
-    for guess in guesses:
-        strategy = solve(game, rule, opening=[guess.guess], workers=workers)
-        found.append(Opener(*astuple(guess), strategy.total, strategy.worst))  # type: ignore[call-arg]
-        report(Progress(len(found), len(guesses)))
-    return sorted(found, key=lambda opener: (opener.total, opener.worst))
+    guesses, found = run_one(list_openers, None), {}
+    codes = spec.codebook.numbers([guess.guess for guess in guesses]).tolist()
+    build = _one_by_one if len(codes) < _OPENERS_A_WORKER * workers else _side_by_side
+    with closing(build(problem, root, codes, rule, workers)) as trees:
+        for code, tree in trees:
+            played = GameTree(spec, tree)
+            found[code] = played.total, played.worst
+            report(Progress(len(found), len(codes)))
+    listed = (Opener(*astuple(guess), *found[code]) for guess, code in zip(guesses, codes, strict=True))  # type: ignore[call-arg]
+    return sorted(listed, key=lambda opener: (opener.total, opener.worst))
+
+
+def _one_by_one(
+    problem: Problem, root: Position, codes: list[int], rule: Rule, workers: int
+) -> Generator[tuple[int, Tree], None, None]:
+    """Each opener with its tree, which all the workers build together."""
+    with Pool(grow_trees, workers) as pool:
+        for code in codes:
+            builder = Builder(replace(problem, opening=(code,)), rule, 0, pool, Checkpoint())
+            yield code, builder.build(root, reporter(None))
+
+
+def _side_by_side(
+    problem: Problem, root: Position, codes: list[int], rule: Rule, workers: int
+) -> Generator[tuple[int, Tree], None, None]:
+    """Each opener with its tree, which is one task."""
+    tasks = (GrowTask(replace(problem, opening=(code,)), rule, 0, [root], descend=True) for code in codes)
+    for task, trees in run_all(grow_trees, tasks, workers):
+        yield task.problem.opening[0], trees[0]

@@ -10,7 +10,8 @@ from ..game import Game, spec_of
 from ..games.history import History
 from ..games.numbering import Codes
 from ..games.problem import Position, Problem, set_problem
-from ..games.spec import GameSpec
+from ..greedy.brief import brevity
+from ..greedy.leaders import MAX_LEADERS, leaders
 from ..greedy.ranking import part_sizes, ranked, twins_at
 from ..rules import UNMEASURED, Rule, check_rule
 from ..runtime.pool import run_one
@@ -30,39 +31,64 @@ class RankedGuess:
 
 
 def rank_guesses(
-    game: Game, history: History = (), rule: Rule = "minimax", top: int | None = 10, consistent: bool = False
+    game: Game,
+    history: History = (),
+    rule: Rule = "minimax",
+    top: int | None = 10,
+    consistent: bool = False,
+    *,
+    hard: bool = False,
 ) -> list[RankedGuess]:
     """The `top` guesses after `history`, the best first; None for all that can win or split.
 
     "first" and "random" list the candidates in ascending order.
     """
     rule, top = check_rule(rule), None if top is None else checks.whole(top, "top", 0)
-    problem, position = set_problem(spec_of(game), history, consistent=consistent)
+    problem, position = set_problem(spec_of(game), history, consistent=consistent, hard=hard)
+    if top == 0:
+        return []
+    few = top is not None and top <= MAX_LEADERS
 
     def rank(_: None, stop: Stop) -> list[RankedGuess]:
-        if rule in UNMEASURED or top == 0:
-            return describe(problem, position, position.members[:top].astype(np.int64), stop)
-        return describe(problem, position, ranked(problem, position, rule, top, stop), stop)
+        if rule in UNMEASURED:
+            guesses = position.members[:top].astype(np.int64)
+        elif few and top and not callable(rule):
+            guesses = leaders(problem, position, rule, top, stop)
+        else:
+            guesses = ranked(problem, position, rule, top, stop)
+        return [
+            one for one in describe(problem, position, guesses, stop) if one.is_candidate or one.parts > 1
+        ]
 
-    return run_one(rank, None)
+    with brevity(("rank", few), problem, rule, len(position)) as brief:
+        return rank(None, Stop()) if brief else run_one(rank, None)
 
 
 def describe(problem: Problem, position: Position, guesses: Codes, stop: Stop) -> list[RankedGuess]:
-    if not len(guesses):
+    """Guesses with their figures."""
+    twins = twins_at(problem, position)[guesses] if len(guesses) > MAX_LEADERS else guesses
+    distinct, rows = np.unique(twins, return_inverse=True)
+    runs = [_figures(sizes) for sizes in part_sizes(problem, position, distinct, stop)]
+    if stop:
         return []
-    twins, rows = np.unique(twins_at(problem, position)[guesses], return_inverse=True)
-    sizes = np.concatenate(list(part_sizes(problem, position, twins, stop)))
-    return [] if stop else summarise(problem.spec, guesses, sizes[rows])
+    columns = (np.concatenate(column)[rows].tolist() for column in zip(*runs, strict=True))
+    return list(map(RankedGuess, problem.spec.codebook.texts(guesses), *columns))
 
 
-def summarise(spec: GameSpec, guesses: Codes, sizes: NDArray[np.int64]) -> list[RankedGuess]:
-    """Guesses with their figures, given a row of part sizes for each."""
-    shares = np.sort(sizes, axis=1) / sizes[0].sum()  # sorted, so that twins round alike
-    columns = (
+def _figures(sizes: NDArray[np.int64]) -> tuple[NDArray[np.generic], ...]:
+    expected_size = np.einsum("ij,ij->i", sizes, sizes) / sizes[0].sum()
+    return (
         sizes[:, -1] > 0,
         np.count_nonzero(sizes, axis=1),
         sizes.max(axis=1),
-        (sizes * sizes).sum(axis=1) / sizes[0].sum(),
-        (shares * np.log2(1 / np.where(shares > 0, shares, 1))).sum(axis=1),
+        expected_size,
+        entropies(sizes),
     )
-    return list(map(RankedGuess, spec.codebook.texts(guesses), *(column.tolist() for column in columns)))
+
+
+def entropies(sizes: NDArray[np.int64]) -> NDArray[np.float64]:
+    """The bits of each row of part sizes. They are added in order of size, so that twins round alike."""
+    totals = sizes.sum(axis=1, keepdims=True)
+    shares = np.sort(sizes, axis=1)[:, -totals.max() :] / totals
+    terms: NDArray[np.float64] = shares * np.log2(1 / np.where(shares > 0, shares, 1))
+    return terms.cumsum(axis=1)[:, -1].copy()

@@ -1,91 +1,225 @@
-"""Grading the moves of a game."""
+"""Grading the moves of games."""
 
 import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import MastermindError
-from ..game import Game, game_of, spec_of
-from ..games.history import History, Row, as_history, parse_history, require_candidates
-from ..games.problem import Position, Problem, set_problem
-from ..games.scorings.black_white import Feedback
-from ..greedy.builder import choose
-from ..solving import optimal, solve
-from .ranking import RankedGuess, summarise
+from .. import checks
+from ..errors import ContradictionError, MastermindError, quote
+from ..game import Game, spec_of
+from ..games.hard_mode import check_hard, keeps_hints
+from ..games.history import History, Row, describe, narrow, parse_history, require_candidates
+from ..games.numbering import Codes
+from ..games.problem import Problem
+from ..games.scorings.scoring import FeedbackValue
+from ..games.spec import GameSpec
+from ..runtime.pool import count_workers
+from ..runtime.progress import Progress, Reporter, reporter
+from .guessing import best_guesses
+from .losses import Loss, losses
+from .ranking import entropies
 
-_EXACT_PAIRS = 1 << 23  # (candidate, guess) pairs up to which the exact search is tried
-_EXACT_SECONDS = 2.0  # and how long it gets, on any but the classic board
-_TREE_PAIRS = 1 << 34  # up to which whole trees of a rule are compared instead
+EFFORTS = "bits", "auto", "exact"
+
+_CELLS_A_RUN = 1 << 20  # in each array of a run of games: their turns, or their part sizes
 
 
 @dataclass(frozen=True)
 class ReviewedMove:
     guess: str
-    feedback: Feedback
+    feedback: FeedbackValue
     before: int  # candidates
     after: int
     is_candidate: bool
     expected_bits: float
     gained_bits: float
-    best_guess: str  # the guess itself, if none is better
-    guesses_lost: float  # on average, against best play from here
+    best_guess: str  # the guess itself, if a search finds none better
+    guesses_lost: float | None  # on average, against best play from here
     exact: bool  # whether the last two are proven, and not estimates
+    best_bits: float = math.nan  # the most expected bits of any guess; older pickles have none
 
 
-def review(game: Game, history: History) -> list[ReviewedMove]:
-    """Grade each move of a game against best play."""
-    spec = spec_of(game)
+class _Split(NamedTuple):
+    """What is known of a move without any search."""
+
+    before: int
+    after: int
+    is_candidate: bool
+    bits: float
+    richest: int  # the guess of the rule `entropy`
+    best_bits: float
+
+
+def review(game: Game, history: History, *, effort: str = "auto", hard: bool = False) -> list[ReviewedMove]:
+    """Grade each move of a game against best play.
+
+    `effort` is "bits" for no search, "exact" for as long as that takes, or "auto" for a fixed amount of work.
+    """
+    spec = _checked(game, effort, hard)
     rows = parse_history(spec, history)
-    for index, row in enumerate(rows[:-1]):
-        if row.feedback == len(game.feedbacks) - 1:
-            raise MastermindError(f"row {index + 1} wins the game, but the history goes on")
-    require_candidates(spec, rows)
-    return [_grade(*set_problem(spec, as_history(spec, rows[:index])), row) for index, row in enumerate(rows)]
+    for _, fault in faults(game, [rows], hard):
+        raise fault
+    return grade(game, [rows], effort, hard)[0]
 
 
-def _grade(problem: Problem, position: Position, row: Row) -> ReviewedMove:
-    spec, played = problem.spec, _split(problem, position, row.guess)
-    after = np.count_nonzero(spec.score_guess(row.guess, position.members) == row.feedback)
-    best, lost, exact = _compare(problem, position, played)
-    return ReviewedMove(
-        guess=played.guess,
-        feedback=spec.scoring.feedbacks[row.feedback],
-        before=len(position),
-        after=int(after),
-        is_candidate=played.is_candidate,
-        expected_bits=played.entropy,
-        gained_bits=math.log2(len(position) / after),
-        best_guess=best if lost > 0 else played.guess,
-        guesses_lost=max(lost, 0.0),
-        exact=exact,
+def review_many(
+    game: Game,
+    histories: Iterable[History],
+    *,
+    effort: str = "auto",
+    hard: bool = False,
+    workers: int | None = None,
+    progress: Reporter | None = None,
+) -> list[list[ReviewedMove]]:
+    """The `review` of each game. Games that are alike up to symmetry share their searches."""
+    spec, games = _checked(game, effort, hard), []
+    for index, history in enumerate(checks.items(histories, "a list of histories")):
+        try:
+            games.append(parse_history(spec, history))
+        except MastermindError as fault:
+            raise _naming(index, fault) from None
+    for index, found in faults(game, games, hard):
+        raise _naming(index, found)
+    return grade(game, games, effort, hard, workers, progress)
+
+
+def _checked(game: Game, effort: str, hard: bool) -> GameSpec:
+    spec = spec_of(game)
+    if not isinstance(effort, str) or effort not in EFFORTS:
+        raise MastermindError(f"effort must be one of {', '.join(EFFORTS)}, not {quote(effort)}")
+    check_hard(spec, hard)
+    spec.codebook.check_listable()
+    return spec
+
+
+def _naming(index: int, fault: MastermindError) -> MastermindError:
+    text = f"game {index}: {fault}"
+    return (
+        ContradictionError(text, fault.suspects)
+        if isinstance(fault, ContradictionError)
+        else type(fault)(text)
     )
 
 
-def _split(problem: Problem, position: Position, guess: int) -> RankedGuess:
-    spec = problem.spec
-    sizes = np.bincount(spec.score_guess(guess, position.members), minlength=len(spec.scoring))
-    return summarise(spec, np.array([guess]), sizes[None])[0]
+def faults(game: Game, games: Sequence[Sequence[Row]], hard: bool) -> Iterator[tuple[int, MastermindError]]:
+    """The index of each game that cannot have been played, ascending, and the reason."""
+    spec, counts = spec_of(game), np.ones(len(games), np.int64)
+    for indexes, guesses, ids in _runs(spec, games):
+        counts[indexes] = game.count_candidates(guesses, ids)
+    for index, rows in enumerate(games):
+        try:
+            for turn, row in enumerate(rows[:-1], 1):
+                if row.feedback == spec.scoring.win:
+                    raise MastermindError(f"row {turn} wins the game, but the history goes on")
+            if not counts[index]:
+                require_candidates(spec, rows)
+            if hard and len(rows) > 1:
+                _check_hints(spec, rows)
+        except MastermindError as fault:
+            yield index, fault
 
 
-def _compare(problem: Problem, position: Position, played: RankedGuess) -> tuple[str, float, bool]:
-    """The best guess, the guesses that `played` loses against it, and whether that is exact."""
-    game, history, size = game_of(problem.spec), as_history(problem.spec, problem.history), len(position)
-    if size == 1:
-        return game.decode(position.members[0]), float(not played.is_candidate), True
-    if size * len(game) <= _EXACT_PAIRS:
-        # One worker, so that the best guess named is the same every time.
-        seconds = None if (game.pegs, len(game)) == (4, 1296) else _EXACT_SECONDS
-        best, own = (
-            optimal(game, history=history, opening=opening, time_limit=seconds, workers=1)
-            for opening in ([], [played.guess])
+def _check_hints(spec: GameSpec, rows: Sequence[Row]) -> None:
+    won = rows[-1].feedback == spec.scoring.win
+    secret = np.array([rows[-1].guess]) if won else narrow(spec, rows)[:1]
+    guesses = np.array([row.guess for row in rows])
+    later, earlier = np.tril_indices(len(rows), -1)
+    for pair in np.flatnonzero(~keeps_hints(spec, guesses[later], guesses[earlier], secret))[:1]:
+        raise MastermindError(
+            f"hard mode forbids the guess of row {later[pair] + 1}, {spec.codebook.text(guesses[later[pair]])}, "
+            f"after {describe(spec, [rows[earlier[pair]]])}"
         )
-        return best.opener, (own.total - best.total) / size, best.proven and own.proven
-    if size * len(game) <= _TREE_PAIRS:
-        best, own = (
-            solve(game, "entropy", history=history, opening=opening) for opening in ([], [played.guess])
+
+
+def grade(
+    game: Game,
+    games: Sequence[Sequence[Row]],
+    effort: str,
+    hard: bool = False,
+    workers: int | None = None,
+    progress: Reporter | None = None,
+) -> list[list[ReviewedMove]]:
+    """The reviews of games that have no `faults`."""
+    spec, workers, report = spec_of(game), count_workers(workers, None), reporter(progress)
+    splits = _splits(game, games, hard, workers, report)
+    searched: list[list[Loss | None]] = [[None] * len(rows) for rows in games]
+    if effort != "bits":
+        problem = Problem(spec, (), (), False, spec.secrets_keep_symmetry, hard)
+        sizes = [[split.before for split in own] for own in splits]
+        searched = losses(problem, games, sizes, effort == "auto", workers, report)
+    named = list(
+        {row.guess for rows in games for row in rows}
+        | {split.richest for own in splits for split in own}
+        | {loss.best for own in searched for loss in own if loss}
+    )
+    texts = dict(zip(named, spec.codebook.texts(np.array(named, np.int64)), strict=True))
+
+    def move(row: Row, split: _Split, loss: Loss | None) -> ReviewedMove:
+        best, lost, exact = split.richest, None, False
+        if effort != "bits":
+            best, lost, exact = loss or _unsearched(split)
+            best, lost = (best, lost) if lost > 0 else (row.guess, 0.0)
+        return ReviewedMove(
+            guess=texts[row.guess],
+            feedback=spec.scoring.feedbacks[row.feedback],
+            before=split.before,
+            after=split.after,
+            is_candidate=split.is_candidate,
+            expected_bits=split.bits,
+            gained_bits=math.log2(split.before / split.after),
+            best_guess=texts[best],
+            guesses_lost=lost,
+            exact=exact,
+            best_bits=split.best_bits,
         )
-        return best.opener, (own.total - best.total) / size, False
-    richest = _split(problem, position, choose(problem, position, "entropy"))
-    wasted = 1 - played.entropy / richest.entropy  # the share of a guess's worth thrown away
-    return richest.guess, wasted, False
+
+    return [list(map(move, *columns)) for columns in zip(games, splits, searched, strict=True)]
+
+
+def _unsearched(split: _Split) -> Loss:
+    """A position too small to need a search, or too large for one."""
+    if split.before <= 2:  # a guess that cannot win is wasted, and half wasted if it tells the two apart
+        return Loss(split.richest, 0.0 if split.is_candidate else 0.5 if split.bits else 1.0, True)
+    return Loss(split.richest, 1 - split.bits / split.best_bits, False)
+
+
+def _splits(
+    game: Game, games: Sequence[Sequence[Row]], hard: bool, workers: int, report: Reporter
+) -> list[list[_Split]]:
+    """For each move. The games take their turns together."""
+    splits: list[list[_Split]] = [[] for _ in games]
+    done, total = 0, sum(map(len, games))
+    for indexes, guesses, ids in _runs(spec_of(game), games):
+        for turn in range(guesses.shape[1]):
+            playing = np.count_nonzero(guesses[:, turn] >= 0)
+            so_far = guesses[:playing, :turn], ids[:playing, :turn]
+            richest = best_guesses(game, *so_far, "entropy", hard=hard, workers=workers)
+            sizes = game.partition_many(*so_far, guesses[:playing, turn])
+            bits = entropies(sizes)
+            best_bits = np.maximum(bits, entropies(game.partition_many(*so_far, richest)))
+            after = sizes[np.arange(playing), ids[:playing, turn]]
+            columns = sizes.sum(axis=1), after, sizes[:, -1] > 0, bits, richest, best_bits
+            for index, split in zip(
+                indexes, map(_Split, *(column.tolist() for column in columns)), strict=False
+            ):
+                splits[index].append(split)
+            done += int(playing)
+            report(Progress(done, total, stage="splitting"))
+    return splits
+
+
+def _runs(spec: GameSpec, games: Sequence[Sequence[Row]]) -> Iterator[tuple[list[int], Codes, Codes]]:
+    """Some games at a time, the longest first: their indexes, and their turns as a batch."""
+    waiting = sorted(range(len(games)), key=lambda index: -len(games[index]))
+    while waiting:
+        longest = len(games[waiting[0]])
+        count = 1 + _CELLS_A_RUN // max(longest, len(spec.scoring))
+        indexes, waiting = waiting[:count], waiting[count:]
+        turns = np.full((2, len(indexes), longest), -1)
+        played = np.arange(longest) < np.array([[len(games[index])] for index in indexes])
+        for side in range(2):
+            turns[side, played] = [row[side] for index in indexes for row in games[index]]
+        yield indexes, turns[0], turns[1]

@@ -26,7 +26,10 @@ def emit(**fields: Any) -> None:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: Sequence[int] = (0,)) -> None:
-    """Print a table, with the columns `left` aligned left. A cell too wide folds, and is never cut."""
+    """Print a table, with the columns `left` aligned left. A cell too wide folds, and is never cut.
+
+    A cell that is a list holds parts, as for `styled`.
+    """
     from rich import box
     from rich.table import Column, Table
     from rich.text import Text
@@ -37,7 +40,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: Seque
     )
     grid = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for row in rows:
-        grid.add_row(*map(str, row))
+        grid.add_row(*(Text.assemble(*cell) if isinstance(cell, list) else str(cell) for cell in row))
     console = _console()
     lines = [
         Text.assemble(*((part.text, part.style or "") for part in line))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 import click
 
-from ..runtime.progress import Progress
+from ..runtime.progress import Progress, Reporter
 from .terminal import tell
 
 if TYPE_CHECKING:
@@ -62,6 +62,25 @@ class Meter:
         if progress.lower_bound is not None:
             facts += [f"best {progress.best or 'none yet'}", f"lower bound {progress.lower_bound}"]
         self._text, self._share, self._due = f"{self._label}: {', '.join(facts)}", None, None
+
+    def in_stages(self, label: str) -> Reporter:
+        """A `progress` for work whose stages each know their share."""
+
+        def report(progress: Progress) -> None:
+            if self._label != (stage := f"{label}, {progress.stage}"):
+                self.begin(stage)
+            self(Progress(progress.done, progress.total))
+
+        return report
+
+    def count(self, progress: Progress) -> None:
+        """A `progress` for steps of like cost, of which a few give the pace, however many are to come."""
+        now, self._waits_for_typing = time.monotonic(), False
+        self._text = f"{self._label}, {progress.done:,} of {progress.total:,}"
+        self._share = share = progress.done / progress.total
+        since, before = self._pace_from = self._pace_from or (now, share)
+        if now - since >= 1 and share > before:
+            self._due = now + (1 - share) * (now - since) / (share - before)
 
     def _advance(self, share: float) -> None:
         """The first fiftieth holds the tables and the compiling, and so says nothing of the pace."""

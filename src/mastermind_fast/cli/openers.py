@@ -33,7 +33,7 @@ def openers(board: BoardOptions, rule: str, workers: int | None, plot: str | Non
         outputs.protect([plot], board.files)
         if plot is not None:
             plots.check_plot(plot)
-        found = openers(game, rule, workers=workers, progress=meter)
+        found = openers(game, rule, workers=workers, progress=meter.count)
     guesses = [opener.guess for opener in found]
     outputs.deliver(
         lambda: _show(game, rule, found, as_json),

@@ -37,6 +37,14 @@ def paint_turn(game: Game, guess: int, feedback_id: int) -> Parts:
     return [*(_tiles(symbols, inks) if display.has_colour() else [text]), f"   {answer}"]
 
 
+def paint_guess(game: Game, guess: int, feedback_id: int) -> Parts:
+    """A guess in the colours of `paint_turn`, and no wider than its text."""
+    gap, parts = spec_of(game).codebook.alphabet.joiner, paint_turn(game, guess, feedback_id)[:-1]
+    if not display.has_colour():
+        return parts
+    return [gap if isinstance(part, str) else (part[0].strip(), part[1]) for part in parts]
+
+
 def paint_symbols(game: Game) -> Parts:
     pegs = range(game.colours)
     if game.scoring == ByPlace.name or not display.has_colour():

@@ -4,69 +4,114 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
-from ..formats.inputs import read_log
+from ..errors import plural, quote
+from ..formats.logs import LoggedGame, read_games
 from ..game import Game, spec_of
+from ..games.hard_mode import check_hard
 from ..games.history import Row, as_history
-from . import display, options
+from . import FAILED, display, options
 from .board import BoardOptions, board_options
 from .meter import Meter
-from .terminal import say
+from .review_tables import show_moves, show_summaries
+from .terminal import tell
 
-_HEADINGS = [
-    "guess",
-    "answer",
-    "codes\nbefore",
-    "codes\nafter",
-    "could\nwin",
-    "bits\nexpected",
-    "bits\ngained",
-]
+if TYPE_CHECKING:
+    from ..analysis.review import ReviewedMove
 
 
 @click.command()
 @click.argument("file")
 @board_options
+@click.option(
+    "--effort",
+    type=click.Choice(["bits", "auto", "exact"], case_sensitive=False),
+    default="auto",
+    metavar="NAME",
+    help="bits (no search), exact (however long), or auto (the default).",
+)
+@click.option("--by", metavar="COLUMN", help="Sum up the games for each value in this column.")
+@options.hard
+@options.workers
 @options.as_json
-def review(file: str, board: BoardOptions, as_json: bool) -> None:
-    """Grade a finished game, move by move.
+def review(
+    file: str,
+    board: BoardOptions,
+    effort: str,
+    by: str | None,
+    hard: bool,
+    workers: int | None,
+    as_json: bool,
+) -> int:
+    """Grade a game move by move, or a file of many games.
 
     FILE has a guess and its feedback a line, like `1122 1 0`, or is CSV with the columns guess, black
-    and white.
+    and white. A column named game tells many games apart.
     """
     with Meter("reading"):
         game = board.game()
-        rows = read_log(file, spec_of(game))
-    show_review(game, rows, as_json)
+        check_hard(spec_of(game), hard)
+        logged = read_games(file, spec_of(game), by)
+    if logged[0].name is None:
+        show_review(game, logged[0].rows, as_json, effort, hard)
+        return 0
+    sound = _drop_faulty(game, logged, hard)
+    with Meter("review") as meter:
+        from ..analysis.review import grade
+
+        reviews = grade(game, [one.rows for one in sound], effort, hard, workers, meter.in_stages("review"))
+    if as_json and by is None:
+        for one, moves in zip(sound, reviews, strict=True):
+            for move in moves:
+                display.emit(game=one.name, **vars(move))
+    elif sound:
+        _sum_up(game, sound, reviews, "game" if by is None else by, as_json)
+    if len(sound) < len(logged):
+        tell(f"Error: left out {plural(len(logged) - len(sound), 'faulty game')} of {len(logged):,}")
+    return FAILED if len(sound) < len(logged) else 0
 
 
-def show_review(game: Game, rows: Sequence[Row], as_json: bool = False) -> None:
+def show_review(
+    game: Game, rows: Sequence[Row], as_json: bool = False, effort: str = "auto", hard: bool = False
+) -> None:
     with Meter("review"):
         from ..analysis.review import review
 
-        moves = review(game, as_history(spec_of(game), rows))
+        moves = review(game, as_history(spec_of(game), rows), effort=effort, hard=hard)
     if as_json:
         for move in moves:
             display.emit(**asdict(move))
-        return
-    cells = (
-        (
-            move.guess,
-            spec_of(game).scoring.short(row.feedback),
-            move.before,
-            move.after,
-            "yes" if move.is_candidate else "no",
-            f"{move.expected_bits:.2f}",
-            f"{move.gained_bits:.2f}",
-            move.best_guess,
-            f"{'' if move.exact else '~'}{move.guesses_lost:.3f}",
-        )
-        for move, row in zip(moves, rows, strict=True)
-    )
-    display.table([*_HEADINGS, "best\nguess", "guesses\nlost"], cells, left=[0, 1, 4, 7])
-    exact = all(move.exact for move in moves)
-    lost = f"{'' if exact else '~'}{sum(move.guesses_lost for move in moves):.3f}"
-    print()
-    say(f"Expected guesses lost against best play: {lost}.{'' if exact else ' A ~ marks an estimate.'}")
+    else:
+        show_moves(game, rows, moves)
+
+
+def _drop_faulty(game: Game, logged: list[LoggedGame], hard: bool) -> list[LoggedGame]:
+    """Name the faulty games, and return the others."""
+    with Meter("checking"):
+        from ..analysis.review import faults
+
+        spec_of(game).codebook.check_listable()
+        found = dict(faults(game, [[] if one.fault else one.rows for one in logged], hard))
+    for index, one in enumerate(logged):
+        if fault := one.fault or found.get(index):
+            tell(f"game {quote(one.name)}: {fault}")
+    return [one for index, one in enumerate(logged) if not one.fault and index not in found]
+
+
+def _sum_up(
+    game: Game, logged: list[LoggedGame], reviews: list[list[ReviewedMove]], column: str, as_json: bool
+) -> None:
+    from ..analysis.summary import summarise
+
+    groups: dict[str, list[list[ReviewedMove]]] = {}
+    for one, moves in zip(logged, reviews, strict=True):
+        groups.setdefault(one.group, []).append(moves)
+    summaries = {value: summarise(group, game.feedbacks[-1]) for value, group in groups.items()}
+    if as_json:
+        for value, summary in summaries.items():
+            display.emit(group=value, **vars(summary))
+    else:
+        show_summaries(column, summaries)

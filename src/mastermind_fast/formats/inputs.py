@@ -1,4 +1,4 @@
-"""Codes, turns, secrets, game logs and word lists, as people type and save them."""
+"""Codes, turns, secrets and word lists, as people type and save them."""
 
 import functools
 import itertools
@@ -18,11 +18,9 @@ from .files import Source, name_of
 from .records import blaming, cells_of, is_error, records
 
 CHUNK = 1 << 15  # secrets read at a time
-MAX_TURNS = 1_000
 MAX_WORDS = 2_000_000
 
 _CODE_COLUMNS = (("secret",), ("code",), ("word",))
-_LOG_COLUMNS = (("guess", "black", "white"), ("guess", "bulls", "cows"), ("guess", "feedback"))
 _SPREADSHEET = re.compile(r"(\d+)\.0+|(\d\d+),0+|=?\"(.+)\"|'(.+?)'?")  # a number, or text kept as text
 _POWER = re.compile(r"(\d)[.,](\d+)[Ee]\+(\d\d?)")
 _GAP = re.compile(r"(?:\s|->|[:=,;\N{RIGHTWARDS ARROW}\N{FULLWIDTH COLON}])+|(?=\()")
@@ -139,36 +137,6 @@ def _read_secret(spec: GameSpec, line: str) -> int:
         if _SPREADSHEET.fullmatch(line.strip()):
             raise
         return read_code(spec, (spec.definition.words and _counted_word(line)) or " ".join(cells_of(line)))
-
-
-def read_log(source: Source, spec: GameSpec) -> list[Row]:
-    """The turns of one game."""
-    rows: list[Row] = []
-    for number, text, cells in records(
-        source, _LOG_COLUMNS, lambda text: accepts(_read_logged, spec, text), "".join(spec.definition.symbols)
-    ):
-        with blaming(source, number, text):
-            if len(rows) == MAX_TURNS:
-                raise MastermindError(f"a game has {MAX_TURNS:,} turns at most")
-            rows.append(_read_logged(spec, text) if cells is None else _read_cells(spec, cells))
-    if not rows:
-        raise MastermindError(f"{name_of(source)} has no turns: write a guess and its feedback on each line")
-    return rows
-
-
-def _read_logged(spec: GameSpec, line: str) -> Row:
-    if "guess" in map(str.lower, cells_of(line)) and not accepts(read_code, spec, "guess"):
-        raise MastermindError("a header needs guess, with black and white, bulls and cows, or feedback")
-    return read_turn(spec, line if accepts(read_turn, spec, line) else " ".join(cells_of(line)))
-
-
-def _read_cells(spec: GameSpec, cells: list[str]) -> Row:
-    guess, *counts = cells
-    if len(counts) == 2:
-        counts = [re.sub(r"[.,]0+$", "", count) for count in counts]
-        if not all(map(str.isdecimal, counts)):
-            raise InvalidFeedbackError(f"expected two whole numbers of pegs, not {quote(cells[1:])}")
-    return Row(read_code(spec, guess), spec.scoring.read(" ".join(counts)))
 
 
 def read_words(source: Source, length: int | None = None, repeats: bool = True) -> list[str]:

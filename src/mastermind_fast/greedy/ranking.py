@@ -20,7 +20,7 @@ from .kernels.costs import add_part
 from .terms import rule_terms
 
 _PAIRS_A_CALL = 1 << 29  # some hundredths of a second
-_ROWS_A_CALL = 1 << 14
+_SIZES_A_CALL = 1 << 18
 _TWINS_FROM = 1 << 22  # pairs; a smaller scan is quicker than finding what it could skip
 
 
@@ -31,8 +31,10 @@ def part_sizes(
     spec = problem.spec
     tables, scratch = tables_of(spec), new_scratch(spec, len(position), stop.flag)
     listed = tables.codes if len(guesses) == len(spec) else whole_blocks(guesses.astype(np.uint32))
-    step = min(_ROWS_A_CALL, LANES * (1 + _PAIRS_A_CALL // LANES // len(position)))
+    step = LANES * (1 + min(_SIZES_A_CALL // len(spec.scoring), _PAIRS_A_CALL // len(position)) // LANES)
     for start in range(0, len(guesses), step):
+        if stop:
+            return
         table = np.zeros((min(step, len(guesses) - start), len(spec.scoring)), np.int64)
         size_table(tables, position.members, listed[start:], table, scratch)
         yield table
@@ -56,10 +58,12 @@ def ranked(problem: Problem, position: Position, rule: Rule, top: int | None, st
     columns = []
     for sizes in part_sizes(problem, position, distinct, stop):
         if stop:
-            return guesses[:1]
+            break
         outsider = sizes[:, -1] == 0
         useful = ~outsider | (np.count_nonzero(sizes, axis=1) > 1)
         columns.append((_costs(measure, sizes, useful), outsider, useful))
+    if stop:
+        return guesses[:1]
     rows = np.searchsorted(distinct, twins) if len(distinct) < len(guesses) else slice(None)
     costs, outsider, useful = (np.concatenate(column)[rows] for column in zip(*columns, strict=True))
     if top is not None and top < np.count_nonzero(useful):
@@ -70,7 +74,7 @@ def ranked(problem: Problem, position: Position, rule: Rule, top: int | None, st
 def measure_of(problem: Problem, rule: str) -> Measure:
     """A built-in rule, in the form of a user's own."""
     add = partial(add_part, rule_terms(problem, rule))
-    return lambda sizes: reduce(add, sizes.T, 0)
+    return lambda sizes: reduce(add, sizes.T[sizes.any(axis=0)], 0)
 
 
 def _costs(measure: Measure, sizes: NDArray[np.int64], useful: NDArray[np.bool_]) -> NDArray[np.number]:

@@ -56,7 +56,7 @@ def grow_trees(task: GrowTask, stop: Stop) -> list[Tree]:
     depth, room = len(problem.history) + len(first.rows), spec.max_depth(len(members))
     path = problem.path(first, room)
 
-    pending = np.empty((min(len(path) * len(spec.scoring), len(members)) + 1, 4), np.int32)
+    pending = np.empty((min(len(path) * len(spec.scoring), len(members)) + len(task.positions), 4), np.int32)
     end = len(members)
     for row, position in enumerate(reversed(task.positions)):
         pending[row] = end - len(position), end, position.feedback, depth

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -101,6 +101,19 @@ def run_one(function: Callable[[Task, Stop], Result], task: Task) -> Result:
     with Pool(function, workers=1) as pool:
         pool.submit(task)
         return pool.collect()[0][1]
+
+
+def run_all(
+    function: Callable[[Task, Stop], Result], tasks: Iterable[Task], workers: int | None, brief: bool = False
+) -> Generator[tuple[Task, Result], None, None]:
+    """Each task with its result, as they finish. Closing this abandons whatever is under way."""
+    with Pool(function, workers) as pool:
+        for task in tasks:
+            pool.submit(task, brief)
+            if len(pool) > 2 * pool.workers:
+                yield from pool.collect()
+        while pool:
+            yield from pool.collect()
 
 
 def count_workers(workers: int | None, executor: Executor | None) -> int:

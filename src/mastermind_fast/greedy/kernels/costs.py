@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels.arrays import CodeList, Int, Ints
-from ...kernels.jit import inline, kernel, portable
+from ...kernels.jit import inline, kernel, per_scoring, portable
 from ...kernels.lanes import Lanes, bits, lanes, load, lowest_bit, where
 from ...kernels.logarithm import log2_below
 from ...rules import ENTROPY, EXPECTED_SIZE, MINIMAX, MOST_PARTS
@@ -85,6 +85,12 @@ def may_beat(kind: int, best: Best, costs: Lanes, ranks: Lanes) -> Int:
     return bits(costs <= where(ranks < best.rank, tie, ceiling(kind, best.cost - 1)))
 
 
+@per_scoring
+def admit(rule: RuleTerms, better: Best) -> Best:
+    """What is to be beaten, now that a better guess is found. `leaders` keeps more than one."""
+    return better
+
+
 @inline
 def keep_best(
     rule: RuleTerms, best: Best, costs: Lanes, guesses: CodeList, sizes: Ints, wins: int, settled: int
@@ -103,7 +109,7 @@ def keep_best(
         cost = exact_cost(rule, sizes, lane, settled)
         rank = guesses[lane] + (0 if wins >= 0 and sizes[wins, lane] else OUTSIDER)
         if cost < best.cost or (cost == best.cost and rank < best.rank):
-            best = Best(cost, rank)
+            best = admit(rule, Best(cost, rank))
             hopeful &= may_beat(rule.kind, best, costs, ranks)
     return best
 

@@ -1,0 +1,171 @@
+"""How many guesses each move loses against best play.
+
+Games are rewritten in their standard form, and each position is then searched from an empty cache. So a
+result depends on that form alone, and serves every game that has it.
+"""
+
+from __future__ import annotations
+
+import math
+import uuid
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import UnsoundError
+from ..exact import tasks
+from ..exact.kernels.floors import NEVER
+from ..exact.terms import BYTES_A_MOVE, LEAST_LEVELS, Terms
+from ..games.frames import Framing
+from ..games.history import Row, narrow
+from ..games.problem import Position, Problem
+from ..greedy.tasks import GrowTask, grow_trees
+from ..rules import AVERAGE
+from ..runtime.pool import run_all
+from ..runtime.progress import Progress, Reporter
+from ..runtime.stop import Stop
+from ..tree import GUESS, SIZE, Tree
+
+# For the effort "auto", in pairs of a guess and a candidate:
+EXACT_PAIRS = 1 << 24  # the largest position that is searched
+EXACT_WORK = 1 << 35  # the most that one search scans
+TREE_PAIRS = 1 << 34  # the largest position at which a rule's trees are compared instead
+
+_MEMORY = 1 << 28  # the most for a search's cache, and for its lists of moves
+_DRAFT_FROM, _DRAFT_WIDTH = 100, 2  # from so many candidates on, a narrow search finds a cutoff first
+
+
+class Loss(NamedTuple):
+    best: int  # the best guess
+    guesses: float
+    exact: bool
+
+
+@dataclass
+class _Spot:
+    """A position in standard form, and the guesses that were played there."""
+
+    history: tuple[Row, ...]
+    size: int
+    losses: dict[int, Loss | None] = field(default_factory=dict)
+
+
+def losses(
+    problem: Problem,
+    games: Sequence[Sequence[Row]],
+    sizes: Sequence[Sequence[int]],
+    bounded: bool,
+    workers: int | None,
+    report: Reporter,
+) -> list[list[Loss | None]]:
+    """The loss of each move, given the `sizes` of the positions. None where nothing is searched.
+
+    That is with two candidates or fewer, and if `bounded`, past TREE_PAIRS.
+    """
+    book, start = problem.spec.codebook, Framing.at_start(problem.spec)
+    most = TREE_PAIRS // len(problem.spec) if bounded else math.inf
+    moves: list[tuple[int, int, Framing]] = []  # the game, the turn, and the framing before it
+    forms = []
+    for index, rows in enumerate(games):
+        framing, turns = start, sum(size > 2 for size in sizes[index])
+        for turn, pegs in enumerate(
+            book.planes(np.array([row.guess for row in rows[:turns]], np.int64)).T.tolist()
+        ):
+            moves.append((index, turn, framing))
+            form, framing = framing.after(tuple(pegs))
+            forms.append(form)
+
+    def numbers(codes: Sequence[Sequence[int]]) -> list[int]:
+        return book.from_pegs(np.array(codes, np.uint8).reshape(-1, problem.spec.pegs)).tolist()  # type: ignore[no-any-return]
+
+    spots: dict[tuple[Row, ...], _Spot] = {}
+    played: list[tuple[_Spot, int]] = []
+    history: tuple[Row, ...] = ()
+    for (index, turn, _), guess in zip(moves, numbers(forms), strict=True):
+        history = history if turn else ()
+        spot = spots.setdefault(history, _Spot(history, sizes[index][turn]))
+        spot.losses[guess] = None
+        played.append((spot, guess))
+        history += (Row(guess, games[index][turn].feedback),)
+
+    _search_all(problem, [spot for spot in spots.values() if spot.size <= most], bounded, workers, report)
+
+    graded = [
+        (*move, loss)
+        for move, (spot, guess) in zip(moves, played, strict=True)
+        if (loss := spot.losses[guess])
+    ]
+    planes = book.planes(np.array([loss.best for *_, loss in graded], np.int64)).T.tolist()
+    bests = numbers([framing.restore(pegs) for (_, _, framing, _), pegs in zip(graded, planes, strict=True)])
+    found: list[list[Loss | None]] = [[None] * len(rows) for rows in games]
+    for (index, turn, _, loss), best in zip(graded, bests, strict=True):
+        found[index][turn] = loss._replace(best=best)
+    return found
+
+
+def _search_all(
+    problem: Problem, spots: list[_Spot], bounded: bool, workers: int | None, report: Reporter
+) -> None:
+    """Fill in the losses, the largest position first."""
+
+    def search(spot: _Spot, stop: Stop) -> None:
+        _search(replace(problem, history=spot.history), spot, bounded, stop)
+
+    def weight(spot: _Spot) -> int:
+        return spot.size**2 * (1 + len(spot.losses))
+
+    done, total = 0, sum(map(weight, spots))
+    with closing(run_all(search, sorted(spots, key=weight, reverse=True), workers)) as results:
+        for spot, _ in results:
+            done += weight(spot)
+            report(Progress(done, total, stage="searching"))
+
+
+def _search(problem: Problem, spot: _Spot, bounded: bool, stop: Stop) -> None:
+    position = Position(narrow(problem.spec, spot.history).astype(np.uint32))
+    work = EXACT_WORK if bounded else 1 << 62
+
+    def best_tree(guess: int | None) -> Tree | None:
+        return _best_tree(problem, position, guess, work, stop)
+
+    def rule_tree(guess: int | None) -> Tree | None:
+        opened = replace(problem, opening=() if guess is None else (guess,))
+        trees = grow_trees(GrowTask(opened, "entropy", 0, [position], descend=True), stop)
+        return None if stop else trees[0]
+
+    def compare(tree_of: Callable[[int | None], Tree | None], exact: bool) -> None:
+        open_guesses = [guess for guess, loss in spot.losses.items() if loss is None]
+        if not open_guesses or (best := tree_of(None)) is None:
+            return
+        for guess in open_guesses:
+            if (own := best if guess == best[0, GUESS] else tree_of(guess)) is not None:
+                lost = int(own[:, SIZE].sum() - best[:, SIZE].sum())
+                if exact and lost < 0:
+                    raise UnsoundError
+                spot.losses[guess] = Loss(int(best[0, GUESS]), lost / spot.size, exact)
+
+    if not bounded or spot.size * len(problem.spec) <= EXACT_PAIRS:
+        compare(best_tree, True)
+    compare(rule_tree, False)
+
+
+def _best_tree(problem: Problem, position: Position, guess: int | None, work: int, stop: Stop) -> Tree | None:
+    """The best tree, or the best that starts with `guess`. None if it takes more than `work`."""
+    levels = max(LEAST_LEVELS, _MEMORY // BYTES_A_MOVE // len(problem.spec))
+    cache_bytes = min(_MEMORY, max(1 << 12, 4 * len(position) ** 2))
+    terms = Terms(problem, AVERAGE, cache_bytes=cache_bytes, token=uuid.uuid4().hex, levels=levels)
+    given = np.array([] if guess is None else [guess], np.uint32)
+    tree, cutoff = None, NEVER
+    for width in (_DRAFT_WIDTH, 0) if len(position) >= _DRAFT_FROM else (0,):
+        outcome = tasks.run(
+            tasks.SearchTask(terms, position, given, terms.max_parts, width, cutoff, work), stop
+        )
+        assert isinstance(outcome, tasks.Outcome)
+        if stop or outcome.work > work:
+            return None
+        if outcome.tree is not None:
+            tree, cutoff = outcome.tree, outcome.cost
+    return tree

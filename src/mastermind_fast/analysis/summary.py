@@ -1,0 +1,38 @@
+"""The figures of many reviewed games together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from ..games.scorings.scoring import FeedbackValue
+from .review import ReviewedMove
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The share and the means are over moves."""
+
+    games: int
+    wins: int
+    moves: int
+    candidate_share: float
+    expected_bits: float
+    bits_lost: float
+    guesses_lost: float | None
+    exact: bool
+
+
+def summarise(reviews: Sequence[Sequence[ReviewedMove]], win: FeedbackValue) -> Summary:
+    """No review may be empty."""
+    moves = [move for review in reviews for move in review]
+    lost = [move.guesses_lost for move in moves if move.guesses_lost is not None]
+    return Summary(
+        games=len(reviews),
+        wins=sum(review[-1].feedback == win for review in reviews),
+        moves=len(moves),
+        candidate_share=fmean(move.is_candidate for move in moves),
+        expected_bits=fmean(move.expected_bits for move in moves),
+        bits_lost=fmean(move.best_bits - move.expected_bits for move in moves),
+        guesses_lost=fmean(lost) if lost else None,
+        exact=all(move.exact for move in moves),
+    )

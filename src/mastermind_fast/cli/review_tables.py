@@ -1,0 +1,90 @@
+"""How reviews look."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..errors import plural
+from ..game import Game, spec_of
+from ..games.history import Row
+from . import display
+from .paint import paint_guess
+from .terminal import harmless, say
+
+if TYPE_CHECKING:
+    from ..analysis.review import ReviewedMove
+    from ..analysis.summary import Summary
+
+_CODES_ROOM = 26  # the columns that a table of moves has for a guess, its answer and the best guess
+_ESTIMATES = " A ~ marks an estimate."
+
+
+def show_moves(game: Game, rows: Sequence[Row], moves: Sequence[ReviewedMove]) -> None:
+    """As a table, or where the codes are too long for one, as a few lines for each move."""
+    answers = [spec_of(game).scoring.short(row.feedback) for row in rows]
+    columns = [move.guess for move in moves], ["answer", *answers], [move.best_guess for move in moves]
+    unit = "bits" if moves[0].guesses_lost is None else "guesses"
+    if sum(max(5, *map(len, column)) for column in columns) <= _CODES_ROOM:
+        headings = ["guess", "answer", "codes\nbefore", "codes\nafter", "could\nwin", "bits\nexpected"]
+        cells = (
+            (
+                paint_guess(game, *row),
+                answer,
+                move.before,
+                move.after,
+                "yes" if move.is_candidate else "no",
+                f"{move.expected_bits:.2f}",
+                f"{move.gained_bits:.2f}",
+                move.best_guess,
+                _lost([move]),
+            )
+            for move, row, answer in zip(moves, rows, answers, strict=True)
+        )
+        display.table([*headings, "bits\ngained", "best\nguess", f"{unit}\nlost"], cells, left=[0, 1, 4, 7])
+    else:
+        for turn, (move, row, answer) in enumerate(zip(moves, rows, answers, strict=True), 1):
+            display.styled(f"{turn:2}. ", *paint_guess(game, *row), f"  {answer}")
+            could = "could win" if move.is_candidate else "could not win"
+            print(f"    {plural(move.before, 'code')} before, {move.after:,} after; {could}")
+            print(
+                f"    bits: {move.expected_bits:.2f} expected, {move.gained_bits:.2f} gained; {unit} lost: {_lost([move])}"
+            )
+            print(f"    best: {move.best_guess}")
+    print()
+    against = "the most telling guesses" if unit == "bits" else "best play"
+    say(f"Expected {unit} lost against {against}: {_lost(moves)}.{_ESTIMATES * ('~' in _lost(moves))}")
+
+
+def _lost(moves: Sequence[ReviewedMove]) -> str:
+    """The guesses lost, or where there was no search, the bits."""
+    if moves[0].guesses_lost is None:
+        return f"{sum(move.best_bits - move.expected_bits for move in moves):.3f}"
+    return _marked(sum(move.guesses_lost or 0 for move in moves), all(move.exact for move in moves))
+
+
+def _marked(guesses: float, exact: bool) -> str:
+    return f"{'' if exact else '~'}{guesses:.3f}"
+
+
+def show_summaries(column: str, summaries: dict[str, Summary]) -> None:
+    searched = [summary for summary in summaries.values() if summary.guesses_lost is not None]
+    headings = ["games", "wins", "moves", "could\nwin", "bits\nexpected", "bits\nlost", "guesses\nlost"]
+    cells = (
+        (
+            harmless(" ".join(value.split())),
+            summary.games,
+            summary.wins,
+            summary.moves,
+            f"{summary.candidate_share:.1%}",
+            f"{summary.expected_bits:.3f}",
+            f"{summary.bits_lost:.3f}",
+            *([] if summary.guesses_lost is None else [_marked(summary.guesses_lost, summary.exact)]),
+        )
+        for value, summary in summaries.items()
+    )
+    display.table([harmless(column), *(headings if searched else headings[:-1])], cells)
+    print()
+    say(
+        f"Bits and guesses are means for a move.{_ESTIMATES * any(not summary.exact for summary in searched)}"
+    )

@@ -1,0 +1,57 @@
+"""A rule's few best guesses at a position, without sizing the parts of all the others."""
+
+import numpy as np
+
+from ..games.numbering import Codes
+from ..games.problem import Position, Problem
+from ..kernels.multisets import multisets_of, multisets_pay
+from ..kernels.orders import symmetries_of
+from ..kernels.scratch import new_scratch
+from ..kernels.tables import tables_of, whole_blocks
+from ..runtime.stop import Stop
+from .kernels.costs import NO_GUESS, OUTSIDER
+from .kernels.leaders import COST, RANK, LeaderTerms, find_leaders
+from .ranking import twins_at
+from .tasks import new_groups
+from .terms import rule_terms
+
+MAX_LEADERS = 1000  # each new one is sorted in among the others
+
+# With fewer candidates, trying a guess costs less than finding its twin.
+_TWINS_FROM, _MULTISET_TWINS_FROM = 1 << 10, 1 << 15
+
+
+def leaders(problem: Problem, position: Position, rule: str, top: int, stop: Stop) -> Codes:
+    """The `top` best guesses, the best first. If too few can win or split, others follow them."""
+    spec, tables = problem.spec, tables_of(problem.spec)
+    by_multiset = multisets_pay(spec) and not problem.consistent
+    skip_twins = len(position) >= (_MULTISET_TWINS_FROM if by_multiset else _TWINS_FROM)
+    twins = twins_at(problem, position) if skip_twins else None
+    guesses = tables.codes
+    if not by_multiset and (skip_twins or problem.consistent or problem.hard):
+        allowed = problem.allowed(position)
+        distinct = allowed if twins is None else allowed[twins[allowed] == allowed]
+        guesses = guesses if len(distinct) == len(spec) else whole_blocks(distinct.astype(np.uint32))
+    found = np.full((top, 2), NO_GUESS, np.int64)
+    find_leaders(
+        tables,
+        multisets_of(spec) if by_multiset else None,
+        symmetries_of(spec, problem.whole),
+        LeaderTerms(*rule_terms(problem, rule), found),
+        position.members,
+        guesses,
+        problem.path(position),
+        skip_twins,
+        new_groups(spec, len(position)),
+        new_scratch(spec, len(position), stop.flag),
+    )
+    found = found[found[:, COST] < NO_GUESS.cost]
+    codes = found[:, RANK] % OUTSIDER
+    if twins is None:
+        return codes
+    # Each of the best is the twin of a leader, since its lowest twin is better still.
+    leader_of = np.full(len(spec), -1, np.int16)
+    leader_of[twins[codes]] = np.arange(len(codes))
+    alike = np.flatnonzero(leader_of[twins] >= 0)
+    costs, ranks = found[leader_of[twins[alike]]].T
+    return alike[np.lexsort((ranks >= OUTSIDER, costs))[:top]]
