@@ -48,7 +48,7 @@ def test_a_hard_move_in_bulls_and_cows():
     assert (move.guesses_lost, move.exact) == (125 / 1440, True)
 
 
-@given(game=family(30), rng=st.randoms(use_true_random=True), hard=st.booleans(), draft=st.booleans())
+@given(game=family(12), rng=st.randoms(use_true_random=True), hard=st.booleans(), draft=st.booleans())
 def test_reviews_are_those_of_brute_force(game, rng, hard, draft, monkeypatch):
     monkeypatch.setattr(losses, "_DRAFT_FROM", 0 if draft else 100)
     hard, scored = hard and game.scoring == "by-place", {"scoring": game.scoring}

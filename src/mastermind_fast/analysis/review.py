@@ -128,10 +128,8 @@ def _check_hints(spec: GameSpec, rows: Sequence[Row]) -> None:
     guesses = np.array([row.guess for row in rows])
     later, earlier = np.tril_indices(len(rows), -1)
     for pair in np.flatnonzero(~keeps_hints(spec, guesses[later], guesses[earlier], secret))[:1]:
-        raise MastermindError(
-            f"hard mode forbids the guess of row {later[pair] + 1}, {spec.codebook.text(guesses[later[pair]])}, "
-            f"after {describe(spec, [rows[earlier[pair]]])}"
-        )
+        guess, hint = spec.codebook.text(guesses[later[pair]]), describe(spec, [rows[earlier[pair]]])
+        raise MastermindError(f"hard mode forbids the guess of row {later[pair] + 1}, {guess}, after {hint}")
 
 
 def grade(

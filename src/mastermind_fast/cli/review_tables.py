@@ -47,9 +47,8 @@ def show_moves(game: Game, rows: Sequence[Row], moves: Sequence[ReviewedMove]) -
             display.styled(f"{turn:2}. ", *paint_guess(game, *row), f"  {answer}")
             could = "could win" if move.is_candidate else "could not win"
             print(f"    {plural(move.before, 'code')} before, {move.after:,} after; {could}")
-            print(
-                f"    bits: {move.expected_bits:.2f} expected, {move.gained_bits:.2f} gained; {unit} lost: {_lost([move])}"
-            )
+            bits = f"{move.expected_bits:.2f} expected, {move.gained_bits:.2f} gained"
+            print(f"    bits: {bits}; {unit} lost: {_lost([move])}")
             print(f"    best: {move.best_guess}")
     print()
     against = "the most telling guesses" if unit == "bits" else "best play"
