@@ -167,6 +167,19 @@ def test_play_in_hard_mode(run):
     assert "in 2 guesses" in out
 
 
+def test_play_reviews_by_its_own_rules(run):
+    Path("answers").write_text("batch\ncatch\nhatch\nlatch\nmatch")
+    Path("guesses").write_text("climb")
+    typed = "hatch\nbatch\n\ny\n"  # the hidden word is match, and climb would tell the rest apart
+    easy, hard = (run("play", *WORDLE, "--seed", 0, *more, typed=typed).out for more in ([], ["--hard"]))
+    assert (easy.count("climb"), hard.count("climb")) == (2, 1)
+
+
+def test_a_log_of_blacks_alone(run):
+    moves = run("review", "-", "-p2", "--scoring", "black", "--json", typed="Guess;Black\n12;1.0\n").objects
+    assert [(move["feedback"], move["after"]) for move in moves] == [("1", 10)]
+
+
 def test_play_in_colour_still_has_the_marks(run, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm-256color")

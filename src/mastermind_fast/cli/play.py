@@ -46,7 +46,7 @@ def play(board: BoardOptions, seed: int | None, max_guesses: int, hard: bool) ->
             and len(game) <= _REVIEW_UP_TO
             and prompter.ask("Review the game? [y/N] ").lower() in ("y", "yes")
         ):
-            show_review(game, session.rows)
+            show_review(game, session.rows, hard=hard)
 
 
 class _Session:

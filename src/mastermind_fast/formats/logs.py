@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ..errors import InvalidFeedbackError, MastermindError, quote
 from ..games.history import Row
+from ..games.scorings.black import Black
 from ..games.spec import GameSpec
 from .files import Source, name_of
 from .inputs import accepts, read_code, read_turn
@@ -14,6 +15,7 @@ from .records import blaming, cells_of, records
 MAX_TURNS = 1_000
 
 _TURN_COLUMNS = (("guess", "black", "white"), ("guess", "bulls", "cows"), ("guess", "feedback"))
+_BLACK_COLUMNS = (("guess", "black"), ("guess", "bulls"))
 
 
 @dataclass
@@ -30,7 +32,8 @@ def read_games(source: Source, spec: GameSpec, by: str | None = None) -> list[Lo
     In such a file, a faulty line spoils just its own game.
     """
     labels = "game", "game" if by is None else by.strip().lower()
-    layouts = [*((*columns, *labels) for columns in _TURN_COLUMNS), *_TURN_COLUMNS]
+    turns = _TURN_COLUMNS + _BLACK_COLUMNS * (spec.scoring.name == Black.name)
+    layouts = [*((*columns, *labels) for columns in turns), *turns]
     read_cells = lru_cache(1 << 18)(lambda *cells: _read_cells(spec, *cells))
     games: dict[str | None, LoggedGame] = {}
     for number, text, cells in records(
