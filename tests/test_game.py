@@ -71,7 +71,7 @@ def test_scoring_on_any_board(pegs, colours, repeats, seed):
 def test_filtering_follows_the_reference(game, rng, tables, monkeypatch):
     if not tables:
         monkeypatch.setattr(spec, "SMALL", 0)
-        monkeypatch.setattr(bit_sets, "_TABLE_BYTES", 0)
+        monkeypatch.setattr(bit_sets, "MAX_BYTES", 0)
     codes = codes_of(game)
     guesses, ids, expected = np.full((6, 3), -1), np.full((6, 3), -1), []
     for row in range(6):
@@ -203,7 +203,7 @@ def test_bad_input_is_explained(call, message):
     "call",
     [
         lambda: mm.Game(10, 35).candidates(),
-        lambda: mm.Game(10, 35).count_candidates([[0]], [[0]]),
+        lambda: mm.Game(10, 35).candidate_mask([[0]], [[0]]),
         lambda: mm.solve(mm.Game(8, 10)),
         lambda: mm.optimal(mm.Game(8, 10), secrets=[1, 2]),
         lambda: mm.Game(6, 6).score_matrix,

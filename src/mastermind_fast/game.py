@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import checks
-from .batch import bit_sets
+from .batch import counting
 from .errors import InvalidCodeError, MastermindError, TooLargeError, quote
 from .games.definition import DIGITS, MAX_PEGS, Definition, define_board, define_secrets, define_words
-from .games.history import History, narrow, parse_history, require_candidates
+from .games.history import History, parse_history
 from .games.numbering import Codes
 from .games.scorings.scoring import FeedbackIds, FeedbackValue
 from .games.spec import GameSpec, make_spec
@@ -141,16 +141,18 @@ class Game:
 
     def candidates(self, history: History = ()) -> Codes:
         """The numbers of the secrets that fit every row of `history`, ascending. Empty if none does."""
-        return narrow(self._spec, parse_history(self._spec, history))
+        return counting.candidates(self._spec, parse_history(self._spec, history))
 
     def count(self, history: History = ()) -> int:
-        """How many candidates there are."""
-        return len(self.candidates(history))
+        """How many candidates there are, on boards too large to list as well."""
+        return counting.count(self._spec, parse_history(self._spec, history))
 
     def sample(self, history: History = (), size: int = 1, *, seed: int | None = None) -> Codes:
         """The numbers of `size` candidates, drawn uniformly with replacement."""
-        candidates = require_candidates(self._spec, parse_history(self._spec, history))
-        return np.random.default_rng(seed).choice(candidates, checks.whole(size, "size", 0))
+        size = checks.whole(size, "size", 0, 2**63)
+        seed = None if seed is None else checks.whole(seed, "seed", 0)
+        _check_bytes(8 * size, "the sample", "ask for fewer at a time")
+        return counting.sample(self._spec, parse_history(self._spec, history), size, seed)
 
     def partition(self, guess: str, history: History = ()) -> dict[FeedbackValue, int]:
         """How many candidates give each feedback to `guess`. Empty parts are left out."""
@@ -226,36 +228,36 @@ class Game:
 
     def count_candidates(self, guesses: ArrayLike, feedback_ids: ArrayLike) -> NDArray[np.int64]:
         """How many codes fit each game, from two (games, turns) arrays padded with -1."""
-        return bit_sets.count(self._spec, *self._checked_games(guesses, feedback_ids))
+        return counting.count_many(self._spec, *self._checked_games(guesses, feedback_ids))
 
     def candidate_mask(self, guesses: ArrayLike, feedback_ids: ArrayLike) -> NDArray[np.bool_]:
         """Which codes fit each game, as (games, codes), from two (games, turns) arrays padded with -1."""
+        self._spec.codebook.check_listable()
         codes, ids = self._checked_games(guesses, feedback_ids)
         _check_bytes(len(codes) * len(self), "the candidate mask", "ask for fewer games at a time")
-        return bit_sets.mask(self._spec, codes, ids)
+        return counting.mask_many(self._spec, codes, ids)
 
     def partition_many(
         self, guesses: ArrayLike, feedback_ids: ArrayLike, next_guesses: ArrayLike
     ) -> NDArray[np.int64]:
         """The part sizes of each game's next guess, as (games, feedback ids)."""
-        fits, following = (
-            self.candidate_mask(guesses, feedback_ids),
-            self._spec.codebook.checked(next_guesses),
-        )
-        sizes = np.zeros((len(fits), len(self.feedbacks)), np.int64)
-        for row, fit, guess in zip(sizes, fits, following, strict=True):
-            row[:] = np.bincount(self._spec.score_guess(guess, np.flatnonzero(fit)), minlength=len(row))
-        return sizes
+        codes, ids = self._checked_games(guesses, feedback_ids)
+        following = self._spec.codebook.checked(next_guesses)
+        if following.shape != codes.shape[:1]:
+            raise MastermindError(
+                f"expected a next guess for each game: the shape {codes.shape[:1]}, not {following.shape}"
+            )
+        _check_bytes(8 * len(codes) * len(self.feedbacks), "the part sizes", "ask for fewer games at a time")
+        return counting.partition_many(self._spec, codes, ids, following)
 
     def _checked_games(self, guesses: object, feedback_ids: object) -> tuple[Codes, NDArray[np.int64]]:
-        self._spec.codebook.check_listable()
         codes, ids = self._spec.codebook.checked(guesses, -1), self._spec.checked_ids(feedback_ids, -1)
         if codes.ndim != 2 or codes.shape != ids.shape:
             raise MastermindError(f"expected two (games, turns) arrays, not {codes.shape} and {ids.shape}")
         if (unpaired := (codes < 0) != (ids < 0)).any():
             row, turn = np.argwhere(unpaired)[0]
             raise MastermindError(f"at [{row}, {turn}] only one of the guess and the feedback id is -1")
-        return codes, ids
+        return np.require(codes, requirements=["C", "A", "W"]), np.require(ids, requirements=["C", "A", "W"])
 
 
 def make_game(definition: Definition, bulls: bool) -> Game:

@@ -1,4 +1,4 @@
-"""The candidates of many games at once, as bit sets."""
+"""The candidates of many games, from a ready-made bit set for every turn. Only a small game has room."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -6,20 +6,25 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..games.numbering import Codes, pieces
+from ..games.numbering import pieces
 from ..games.spec import GameSpec
+from .clues import Turns
 
-_TABLE_BYTES = 1 << 26  # the most that a game spends on ready-made bit sets; Bulls and Cows needs 45 MB
+MAX_BYTES = 1 << 26  # Bulls and Cows needs 45 MB
 
 
-def count(spec: GameSpec, guesses: Codes, ids: NDArray[np.int64]) -> NDArray[np.int64]:
-    counts = np.empty(len(guesses), np.int64)
+def have_room(spec: GameSpec) -> bool:
+    return len(spec) * len(spec.scoring) * 8 * -(-len(spec) // 64) <= MAX_BYTES
+
+
+def counts(spec: GameSpec, guesses: Turns, ids: Turns) -> NDArray[np.int64]:
+    found = np.empty(len(guesses), np.int64)
     for rows, fitting in _fitting(spec, guesses, ids):
-        counts[rows] = np.bitwise_count(fitting).sum(axis=1, dtype=np.int32)
-    return counts
+        found[rows] = np.bitwise_count(fitting).sum(axis=1, dtype=np.int32)
+    return found
 
 
-def mask(spec: GameSpec, guesses: Codes, ids: NDArray[np.int64]) -> NDArray[np.bool_]:
+def masks(spec: GameSpec, guesses: Turns, ids: Turns) -> NDArray[np.bool_]:
     fits = np.empty((len(guesses), len(spec)), np.bool_)
     for rows, fitting in _fitting(spec, guesses, ids):
         fits[rows] = np.unpackbits(fitting.view(np.uint8), axis=1, count=len(spec))
@@ -28,27 +33,20 @@ def mask(spec: GameSpec, guesses: Codes, ids: NDArray[np.int64]) -> NDArray[np.b
 
 @lru_cache(maxsize=3)
 def _ready_made(spec: GameSpec) -> NDArray[np.uint64]:
-    """The codes that fit each (guess, feedback id)."""
-    return np.stack([_pack(spec.matrix == id_) for id_ in range(len(spec.scoring))], axis=1)
+    """The secrets that fit each guess and feedback id, in that order. The last row has them all."""
+    secrets = _pack(spec.is_secret(np.arange(len(spec))))
+    sets = np.stack([_pack(spec.matrix == id_) & secrets for id_ in range(len(spec.scoring))], axis=1)
+    return np.vstack([sets.reshape(-1, len(secrets)), secrets])
 
 
-def _fitting(
-    spec: GameSpec, guesses: Codes, ids: NDArray[np.int64]
-) -> Iterator[tuple[slice, NDArray[np.uint64]]]:
+def _fitting(spec: GameSpec, guesses: Turns, ids: Turns) -> Iterator[tuple[slice, NDArray[np.uint64]]]:
     """Runs of games, each with the bit sets of its candidates."""
-    everything = _pack(spec.is_secret(np.arange(len(spec))))
-    ready_made = len(spec) * len(spec.scoring) * everything.nbytes <= _TABLE_BYTES
-    for rows in pieces(len(guesses), everything.nbytes):
-        fitting = np.tile(everything, (len(guesses[rows]), 1))
-        for codes, wanted in zip(guesses[rows].T, ids[rows].T, strict=True):
-            if ready_made:
-                fits = _ready_made(spec)[codes, wanted]
-            else:
-                distinct, which = np.unique(codes.clip(0), return_inverse=True)
-                scores = spec.scoring.table(spec.codebook.planes(distinct), spec.codebook.listing)
-                fits = _pack(scores[which] == wanted[:, None].astype(scores.dtype))
-            fits[codes < 0] = everything
-            fitting &= fits
+    sets = _ready_made(spec)
+    for rows in pieces(len(guesses), sets[0].nbytes + 8 * ids.shape[1]):
+        turns = np.maximum(guesses[rows] * len(spec.scoring) + ids[rows], -1)
+        fitting = sets.take(np.full(len(turns), -1), axis=0)
+        for turn in turns.T:
+            fitting &= sets.take(turn, axis=0)
         yield rows, fitting
 
 

@@ -8,11 +8,12 @@ from contextlib import suppress
 import click
 import numpy as np
 
-from ..errors import MastermindError, plural
+from ..batch import counting
+from ..errors import MastermindError, TooLargeError, plural
 from ..formats.inputs import accepts, read_code
 from ..game import Game, spec_of
 from ..games.hard_mode import check_hard, check_hints
-from ..games.history import Row, narrow
+from ..games.history import Row
 from . import display, options
 from .board import BoardOptions, board_options
 from .meter import Meter
@@ -54,8 +55,6 @@ class _Session:
         self._game, self._spec, self._secret, self._hard = game, spec_of(game), secret, hard
         self._prompter = prompter
         self.rows: list[Row] = []
-        with Meter("listing the codes"):
-            self._left = game.candidates() if self._spec.codebook.is_listable else None
 
     def play(self, turns: int) -> None:
         """Play to the end. Quitting raises EOFError, once the code is shown."""
@@ -98,17 +97,19 @@ class _Session:
     def _answer(self, guess: int) -> None:
         self.rows.append(Row(guess, int(self._game.score_many(guess, self._secret))))
         count = ""
-        if self._left is not None and guess != self._secret:
-            with Meter("counting"):
-                self._left = narrow(self._spec, self.rows[-1:], self._left)
-            count = f"   {plural(len(self._left), 'code')} left"
+        if guess != self._secret:
+            with suppress(TooLargeError), Meter("counting"):
+                count = f"   {plural(counting.count(self._spec, self.rows), 'code')} left"
         display.styled("  ", *paint_turn(self._game, *self.rows[-1]), count)
 
     def _hint(self) -> None:
-        if self._left is None:
-            say("This board is too large for hints.")
+        try:
+            with Meter("finding a hint"):
+                code = counting.example(self._spec, self.rows)
+        except TooLargeError:
+            say("The guesses so far have too many colours for a hint.")
         else:
-            say(f"{self._game.decode(self._left[0])} fits every answer so far.")
+            say(f"{self._game.decode(code)} fits every answer so far.")
 
     def _help(self) -> None:
         say(f"Type a guess, like {self._game.decode(0)}. The answer {self._spec.scoring.meaning}.")
@@ -117,7 +118,7 @@ class _Session:
         self._show_keys()
 
     def _show_keys(self) -> None:
-        say(f"{'' if self._left is None else 'Type ? for a hint. '}An empty line gives up, and q quits.")
+        say("Type ? for a hint. An empty line gives up, and q quits.")
 
     def _reveal(self, ending: str) -> None:
         say(f"{ending}. The code was {self._game.decode(self._secret)}.")

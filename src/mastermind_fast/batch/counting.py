@@ -1,0 +1,138 @@
+"""Counting, listing and sampling candidates, each by the way that suits the game.
+
+The modules that need numba are imported when a job is large enough to want them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import ContradictionError
+from ..games.history import Row, describe, narrow, require_candidates
+from ..games.numbering import Codes
+from ..games.spec import GameSpec
+from . import bit_sets
+from .clues import Turns
+
+if TYPE_CHECKING:
+    from .halves import Joined
+    from .listed import Batch
+
+PLAIN_UP_TO = 1 << 13  # codes; for one position among so few, numpy is as quick as calling a kernel
+LIST_UP_TO = 1 << 22  # the secrets of a larger board are counted by their halves
+_DRAWS = 1 << 20  # at a time
+
+
+def count(spec: GameSpec, rows: Sequence[Row]) -> int:
+    if not rows:
+        return spec.secret_count
+    if len(spec) > PLAIN_UP_TO and _is_listed(spec):
+        return int(count_many(spec, *_as_batch(rows))[0])
+    return len(ranked(spec, rows))
+
+
+def ranked(spec: GameSpec, rows: Sequence[Row]) -> Codes | Joined:
+    """The candidates on any board, in an order that is the same on every machine: a `len` and a `take`."""
+    if len(spec) <= PLAIN_UP_TO:
+        return narrow(spec, rows)
+    guesses, ids = _as_batch(rows)
+    if _is_listed(spec):
+        return _batch(spec, guesses, ids).candidates()
+    from .halves import join_halves
+
+    return join_halves(spec, guesses[0], ids[0])
+
+
+def candidates(spec: GameSpec, rows: Sequence[Row]) -> Codes:
+    """Ascending."""
+    if not spec.definition.secrets:
+        spec.codebook.check_listable()
+    if not rows:
+        return spec.secrets.copy()
+    found = ranked(spec, rows)
+    if isinstance(found, np.ndarray):
+        return found
+    if len(found) > len(spec) // 16:  # it is quicker to score every code than to put so many together
+        return narrow(spec, rows)
+    return np.sort(found.take(np.arange(len(found))))
+
+
+def example(spec: GameSpec, rows: Sequence[Row]) -> int:
+    """A candidate, where there is one: the lowest, if the codes can be listed."""
+    if not rows:
+        return int(spec.secret_at(np.zeros(1, np.int64))[0])
+    found = candidates(spec, rows) if spec.codebook.is_listable else ranked(spec, rows)
+    return int(found.take(np.zeros(1, np.int64))[0])
+
+
+def sample(spec: GameSpec, rows: Sequence[Row], size: int, seed: int | None) -> Codes:
+    generator = np.random.default_rng(seed)
+    if not rows:
+        return spec.secret_at(generator.integers(spec.secret_count, size=size))
+    found = ranked(spec, rows)
+    if len(found):
+        codes = np.empty(size, np.int64)
+        for some in np.split(codes, range(_DRAWS, size, _DRAWS)):
+            some[:] = found.take(generator.integers(len(found), size=len(some)))
+        return codes
+    if spec.codebook.is_listable:
+        require_candidates(spec, rows)  # which explains more
+    suspects = tuple(index for index in range(len(rows)) if count(spec, [*rows[:index], *rows[index + 1 :]]))
+    advice = [f"it would fit without row {index + 1} ({describe(spec, [rows[index]])})" for index in suspects]
+    reason = "; ".join(advice) or "more than one row must be wrong"
+    raise ContradictionError(f"no code fits this history: {reason}", suspects)
+
+
+def count_many(spec: GameSpec, guesses: Turns, ids: Turns) -> NDArray[np.int64]:
+    if bit_sets.have_room(spec):
+        return bit_sets.counts(spec, guesses, ids)
+    if _is_listed(spec):
+        return _batch(spec, guesses, ids).counts()
+    from .halves import count_games
+
+    return count_games(spec, guesses, ids)
+
+
+def mask_many(spec: GameSpec, guesses: Turns, ids: Turns) -> NDArray[np.bool_]:
+    if bit_sets.have_room(spec):
+        return bit_sets.masks(spec, guesses, ids)
+    if _is_listed(spec):
+        return _batch(spec, guesses, ids).masks()
+    masks = np.zeros((len(ids), len(spec)), np.bool_)
+    for game, mask in enumerate(masks):
+        mask[candidates(spec, _as_rows(guesses[game], ids[game]))] = True
+    return masks
+
+
+def partition_many(spec: GameSpec, guesses: Turns, ids: Turns, following: Codes) -> NDArray[np.int64]:
+    if _is_listed(spec):
+        return _batch(spec, guesses, ids).partitions(following)
+    spec.codebook.check_listable()
+    sizes = np.empty((len(ids), len(spec.scoring)), np.int64)
+    for game, guess in enumerate(following):
+        codes = candidates(spec, _as_rows(guesses[game], ids[game]))
+        sizes[game] = np.bincount(spec.score_guess(guess, codes), minlength=len(spec.scoring))
+    return sizes
+
+
+def _is_listed(spec: GameSpec) -> bool:
+    return bool(spec.definition.words or spec.definition.secrets) or spec.secret_count <= LIST_UP_TO
+
+
+def _batch(spec: GameSpec, guesses: Turns, ids: Turns) -> Batch:
+    from .listed import Batch
+
+    return Batch(spec, guesses, ids)
+
+
+def _as_batch(rows: Sequence[Row]) -> tuple[Turns, Turns]:
+    guesses, ids = np.array(rows, np.int64).reshape(1, -1, 2).transpose(2, 0, 1).copy()
+    return guesses, ids
+
+
+def _as_rows(guesses: Codes, ids: Codes) -> list[Row]:
+    return [Row(*turn) for turn in zip(guesses.tolist(), ids.tolist(), strict=True) if turn[0] >= 0]

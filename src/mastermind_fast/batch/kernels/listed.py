@@ -1,0 +1,146 @@
+"""The candidates of many games, among secrets that are listed by multiset."""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels.arrays import Bytes, as_int, blocks_for
+from ...kernels.jit import entry, inline, kernel
+from ...kernels.lanes import LANES, Lanes, count_up, is_set, lanes, load, lowest_bit, store, where
+from ..clues import Clues, Meanings
+from .fitting import count_lanes, first_lanes, fitting_multisets, fitting_secrets
+
+Longs: TypeAlias = NDArray[np.int64]
+
+
+class Listing(NamedTuple):
+    """A game's secrets, with those of a multiset together."""
+
+    codes: Longs
+    planes: Bytes  # for each block of secrets, a row for each place
+    starts: Longs  # by multiset: its first secret; and then the end
+    counts: Bytes  # for each block of multisets, a row for each colour
+    nothing: Bytes  # a zero for each colour
+    meanings: Meanings
+
+
+class Job(NamedTuple):
+    """Some games for one thread."""
+
+    rows: Longs  # where each game's result goes
+    clues: Clues
+    runs: Longs  # room for the runs of candidates: a block, and a bit for each secret that fits
+    stop: Bytes
+
+
+@inline
+def _add_runs(listing: Listing, job: Job, game: int, start: int, end: int, found: int) -> int:
+    word = -1 << (start & LANES - 1)
+    for block in range(start >> 6, blocks_for(end)):
+        if is_set(job.stop):
+            break
+        word &= first_lanes(end - block * LANES)
+        planes = listing.planes[block * len(job.clues.pegs) :]
+        word = fitting_secrets(word, planes, job.clues, game, listing.meanings)
+        job.runs[found, 0], job.runs[found, 1] = block, word
+        found, word = found + (word != 0), -1
+    return found
+
+
+@kernel
+def find_runs(listing: Listing, job: Job, game: int) -> int:
+    """Fill `job.runs`, and return how many there are."""
+    found, multisets = 0, len(listing.starts) - 1
+    for block in range(blocks_for(multisets)):
+        counts = listing.counts[block * len(listing.nothing) :]
+        word = first_lanes(multisets - block * LANES)
+        word = fitting_multisets(word, counts, listing.nothing, job.clues, game, listing.meanings)
+        while word:
+            multiset = block * LANES + lowest_bit(word)
+            word &= word - 1
+            start, end = listing.starts[multiset], listing.starts[multiset + 1]
+            found = _add_runs(listing, job, game, start, end, found)
+    return found
+
+
+@inline
+def take_code(listing: Listing, runs: Longs, run: int) -> int:
+    """Remove a candidate from a run that is not empty."""
+    word = runs[run, 1]
+    runs[run, 1] = word & word - 1
+    return as_int(listing.codes[runs[run, 0] * LANES + lowest_bit(word)])
+
+
+@entry
+def count_games(listing: Listing, job: Job, counts: Longs) -> None:
+    for game, row in enumerate(job.rows):
+        count = 0
+        for run in range(find_runs(listing, job, game)):
+            count += count_lanes(job.runs[run, 1])
+        counts[row] = count
+
+
+@entry
+def list_game(listing: Listing, job: Job, codes: Longs) -> None:
+    """Write the candidates of the first game, in no order. `codes` has room for exactly those."""
+    count = 0
+    for run in range(find_runs(listing, job, 0)):
+        while job.runs[run, 1]:
+            codes[count] = take_code(listing, job.runs, run)
+            count += 1
+
+
+@entry
+def mask_games(listing: Listing, job: Job, masks: NDArray[np.bool_]) -> None:
+    for game, row in enumerate(job.rows):
+        for run in range(find_runs(listing, job, game)):
+            while job.runs[run, 1]:
+                masks[row, take_code(listing, job.runs, run)] = True
+
+
+@inline
+def _tallies(planes: Bytes, guess: Bytes) -> Lanes:
+    """For a block of secrets: 16 for each peg that is in place, and 1 for each that is shared."""
+    total = lanes(0, np.uint8)
+    for place, colour in enumerate(guess):
+        held, rank = lanes(0, np.uint8), 0
+        for other in range(len(guess)):
+            held = count_up(held, load(planes, other) == colour)
+            rank += (other < place) & (guess[other] == colour)
+        total = count_up(where(load(planes, place) == colour, total + 16, total), held > rank)
+    return lanes(total, np.uint16)
+
+
+@inline
+def _marks(planes: Bytes, guess: Bytes) -> Lanes:
+    """For a block of secrets: the marks of the guess, in base 3."""
+    ids = lanes(0, np.uint16)
+    for place, colour in enumerate(guess):
+        unmatched = claimed = lanes(0, np.uint8)
+        for other in range(len(guess)):
+            theirs = load(planes, other)
+            if guess[other] != colour:
+                unmatched = count_up(unmatched, theirs == colour)
+            elif other < place:
+                claimed = count_up(claimed, theirs != colour)
+        green = load(planes, place) == colour
+        ids = ids + ids + ids + green + (green | (unmatched > claimed))
+    return ids
+
+
+@entry
+def partition_games(
+    listing: Listing, job: Job, guesses: Bytes, by_tally: Longs, room: NDArray[np.uint16], sizes: Longs
+) -> None:
+    """`guesses` is (games, places). `by_tally` turns a tally into an id, and is empty if ids are marks."""
+    for game, row in enumerate(job.rows):
+        for run in range(find_runs(listing, job, game)):
+            planes, word = listing.planes[job.runs[run, 0] * guesses.shape[1] :], job.runs[run, 1]
+            store(
+                room, 0, _tallies(planes, guesses[game]) if len(by_tally) else _marks(planes, guesses[game])
+            )
+            while word:
+                value = room[lowest_bit(word)]
+                sizes[row, by_tally[value] if len(by_tally) else as_int(value)] += 1
+                word &= word - 1

@@ -1,0 +1,60 @@
+"""Doing the distinct games of a batch, on as many threads as the work is worth."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..games.numbering import pieces
+from ..runtime.cores import usable_cores
+from ..runtime.pool import Pool, run_one
+from ..runtime.stop import Stop
+from .clues import Turns
+from .kernels.equal_games import find_firsts
+
+Rows: TypeAlias = NDArray[np.int64]
+Result = TypeVar("Result")
+
+# Work is counted in vector steps, at the worst. One takes about a nanosecond.
+BRIEF = 1 << 21  # up to this, a thread would cost more than it gives
+TASK = 1 << 24
+
+
+def attend(job: Callable[[Stop], Result], work: int) -> Result:
+    """Do one job. A long one gets a thread, so that the caller hears Ctrl-C."""
+    return job(Stop()) if work <= TASK else run_one(lambda _, stop: job(stop), None)
+
+
+def fill_rows(
+    results: NDArray[Any],
+    fill: Callable[[Rows, Stop], None],
+    guesses: Turns,
+    ids: Turns,
+    work: int,
+    most_threads: int | None = None,
+) -> None:
+    """Have `fill` write the results of the distinct games, at `work` each, and copy them to the rest."""
+    firsts = _firsts(guesses, ids)
+    is_first = firsts == np.arange(len(firsts))
+    rows, copies = np.flatnonzero(is_first), np.flatnonzero(~is_first)
+    if len(rows) * work <= (BRIEF if len(rows) > 1 else TASK):
+        fill(rows, Stop())
+    else:
+        with Pool(fill, min(usable_cores(), most_threads or len(rows))) as pool:
+            size = max(1, min(TASK // work, -(-len(rows) // pool.workers)))
+            for start in range(0, len(rows), size):
+                pool.submit(rows[start : start + size])
+                if len(pool) > 2 * pool.workers:
+                    pool.collect()
+            while pool:
+                pool.collect()
+    for some in pieces(len(copies), results[:1].nbytes or 1):
+        results[copies[some]] = results[firsts[copies[some]]]
+
+
+def _firsts(guesses: Turns, ids: Turns) -> Rows:
+    firsts, slots = np.zeros(len(ids), np.int64), np.zeros(1 << (len(ids) * 3 // 2).bit_length(), np.int64)
+    for some in pieces(len(ids), 1 + ids.shape[1]):
+        find_firsts(guesses, ids, some.start, slots, firsts[some])
+    return firsts
