@@ -34,6 +34,7 @@ __all__ = [
     "TooLargeError",
     "Turn",
     "best_guesses",
+    "check_certificate",
     "flipbits",
     "load",
     "openers",
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
     from .analysis.openers import openers
     from .analysis.ranking import rank_guesses
     from .analysis.review import review, review_many
+    from .certificates import check_certificate
     from .game import Game
     from .games.scorings.black_white import Feedback
     from .solving import optimal, solve
@@ -64,6 +66,7 @@ else:
         "Strategy": ".strategy",
         "Turn": ".strategy",
         "best_guesses": ".analysis.guessing",
+        "check_certificate": ".certificates",
         "load": ".strategy",
         "openers": ".analysis.openers",
         "optimal": ".solving",

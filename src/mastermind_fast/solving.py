@@ -14,6 +14,7 @@ from numbers import Real
 from numpy.typing import ArrayLike
 
 from . import checks
+from .certificates import Request
 from .errors import MastermindError, NoStrategyError, TooLargeError, plural, quote
 from .exact import tasks as exact_tasks
 from .exact import terms as exact_terms
@@ -94,6 +95,7 @@ def optimal(
     progress: Reporter | None = None,
     executor: Executor | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
+    certificate: str | os.PathLike[str] | None = None,
 ) -> Strategy:
     """The tree with the least total ("average"), the least worst case ("worst"), or that and then the
     fewest secrets that need it ("tail").
@@ -108,6 +110,8 @@ def optimal(
     memory = DEFAULT_MEMORY if memory is None else checks.whole(memory, "memory", 0)
     seconds, threads, report = _seconds(time_limit), count_workers(workers, executor), reporter(progress)
     problem, root = set_problem(spec_of(game), history, opening, consistent, secrets, hard)
+    least_total = objective == "average" and width is None and max_guesses is None
+    request = None if certificate is None else Request(certificate, problem, root, least_total)
     limit = 0 if limit >= min(len(game), _WIDEST) else limit
     job = "" if checkpoint is None else problem.identity(root, "optimal", objective, cap, limit)
     cache_bytes, levels = _share_memory(problem, root, memory, threads, seconds)
@@ -120,6 +124,8 @@ def optimal(
                 warm_workers(partial(_compile, problem.spec), threads, executor)
             with suppress(OutOfTime):
                 optimiser.run(limit, seconds)
+            if request and (best := standing.best()):
+                request.fulfil(strategy_of(best, game), count_workers(workers, None), report)
         except KeyboardInterrupt:
             best = standing.best()
             raise SearchInterrupted(strategy_of(best, game) if best else None) from None

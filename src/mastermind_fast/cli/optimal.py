@@ -37,6 +37,9 @@ _MEASURES = {"average": "total", "worst": "worst case", "tail": "count of secret
 )
 @click.option("--time-limit", type=float, metavar="SECONDS", help="Then stop, with the best tree so far.")
 @click.option("--memory", metavar="BYTES", help="For the search's cache, like 500M. The default is 1G.")
+@click.option(
+    "--certificate", metavar="FILE", help="Write a proof of the least total, for `verify` to check."
+)
 @options.tree
 @save_options
 @options.as_json
@@ -44,6 +47,7 @@ def optimal(
     board: BoardOptions,
     objective: str,
     memory: str | None,
+    certificate: str | None,
     save: SaveOptions,
     as_json: bool,
     cluster: str | None,
@@ -53,8 +57,9 @@ def optimal(
 
     Ctrl-C prints, and saves, the best tree so far.
     """
-    interrupt = None
+    interrupt: BaseException | None = None
     with Meter(objective) as meter:
+        from ..certificates import NoCertificateError
         from ..solving import SearchInterrupted, optimal
 
         game = board.whole_game()
@@ -62,16 +67,21 @@ def optimal(
             game, board.secrets, memory=None if memory is None else _bytes(memory), **given
         )
         save.check(game)
-        outputs.protect([save.path], [*board.files, given["checkpoint"]])
+        outputs.protect([save.path, certificate], [*board.files, given["checkpoint"]])
         with connect(cluster) as executor:
             try:
-                strategy = optimal(game, objective, progress=meter, executor=executor, **arguments)
+                strategy = optimal(
+                    game, objective, progress=meter, executor=executor, certificate=certificate, **arguments
+                )
             except SearchInterrupted as stopped:
                 if stopped.strategy is None:
                     raise KeyboardInterrupt("Interrupted, with no tree yet.") from None
                 strategy, interrupt = stopped.strategy, stopped
-    if interrupt:
-        tell("Interrupted. The best tree so far:")
+            except NoCertificateError as error:
+                assert error.strategy
+                strategy, interrupt = error.strategy, error
+    if isinstance(interrupt, KeyboardInterrupt):
+        tell(f"Interrupted{', with no certificate' if certificate else ''}. The best tree so far:")
     outputs.deliver(
         lambda: _show(strategy, objective, as_json), (save.path, lambda path: save.write(strategy, path))
     )

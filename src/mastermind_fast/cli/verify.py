@@ -1,14 +1,21 @@
 """`mastermind verify`"""
 
 import click
+import numpy as np
 
+from ..errors import MastermindError
+from ..formats.files import name_of
 from ..formats.replay import check_hard_mode
-from ..formats.tree_files import READABLE
-from ..strategy import tree_of
+from ..formats.tree_files import READABLE, is_certificate, without_secrets
+from ..game import spec_of
+from ..games.history import narrow
+from ..runtime.cores import usable_cores
+from ..strategy import Strategy, strategy_of, tree_of
 from . import display, options, outputs
 from .board import BoardOptions, board_options
 from .meter import Meter
 from .saving import SaveOptions, save_options
+from .terminal import say
 
 
 @click.command()
@@ -21,19 +28,38 @@ def verify(file: str, board: BoardOptions, hard: bool, save: SaveOptions, as_jso
     """Replay a strategy file, and convert it.
 
     FILE is our JSON, Knuth's notation, or lines. Every secret is played, and a fault is reported with the
-    path to it.
+    path to it. Or it is a certificate from `optimal`: then its whole proof is checked, and stated.
     """
-    with Meter("verify"):
-        strategy = board.load(file)
+    with Meter("verify") as meter:
+        strategy, statement = _check(file, board, meter) if is_certificate(file) else (board.load(file), None)
         if hard:
             check_hard_mode(tree_of(strategy))
-    keeps_the_tree = save.check(strategy.game) in READABLE
+    keeps_the_tree = save.check(strategy.game) in READABLE and not statement
     outputs.protect([save.path], [*board.files, None if keeps_the_tree else file])
 
     def show() -> None:
         if as_json:
-            display.emit(**display.figures(strategy))
+            display.emit(
+                **display.figures(strategy), **({"proven": True, "statement": statement} if statement else {})
+            )
         else:
             display.summary(strategy, "all found on replay" + " in hard mode" * hard)
+            if statement:
+                print()
+                say(f"Proven. {statement}")
 
     outputs.deliver(show, (save.path, lambda path: save.write(strategy, path)))
+
+
+def _check(file: str, board: BoardOptions, meter: Meter) -> tuple[Strategy, str]:
+    """A certificate, which must be for this board if any board option was given."""
+    from ..formats import certificate
+
+    game = None if board == BoardOptions() else board.game()
+    played, statement = certificate.check(file, usable_cores(), meter)
+    if game is not None and not (
+        without_secrets(spec_of(game)) == without_secrets(played.spec)
+        and np.array_equal(narrow(spec_of(game), played.history), played.secrets)
+    ):
+        raise MastermindError(f"{name_of(file)} is not about {game!r}. It proves this: {statement}")
+    return strategy_of(played), statement

@@ -1,12 +1,15 @@
 """Saving and loading strategies, in whichever format."""
 
 import re
+import sys
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from .. import checks
+from ..checker.reading import MAGIC
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError, TooLargeError, quote
 from ..games.definition import Definition
 from ..games.game_tree import GameTree
@@ -87,12 +90,25 @@ def load(path: Source, spec: GameSpec | None = None) -> GameTree:
         ) from None
 
 
+def is_certificate(path: Source) -> bool:
+    """A pipe other than standard input is not looked at, since that would use up its start."""
+    if path == "-":
+        return sys.stdin.buffer.peek().startswith(MAGIC)  # type: ignore[union-attr,no-any-return]
+    with suppress(OSError, ValueError):  # `load` will say why
+        if Path(path).is_file():
+            with Path(path).open("rb") as stream:
+                return stream.read(len(MAGIC)) == MAGIC
+    return False
+
+
 def parse(text: str, spec: GameSpec | None = None) -> GameTree:
     if len(text) > MAX_BYTES:
         raise TooLargeError(_TOO_LARGE)
     start = text[:1000].lstrip()
     if not start:
         raise StrategyFileError("the file is empty")
+    if start.startswith(MAGIC.decode()):
+        raise StrategyFileError("this is a certificate: give the file to `verify` or `check_certificate`")
     if re.match(r"(//.*\s+)*digraph", start):
         raise StrategyFileError("a DOT file is only a picture: load the JSON or Knuth's notation instead")
     if start[:14].lower() == "<!doctype html":
@@ -117,7 +133,7 @@ def _replay_for(spec: GameSpec | None, header: Header, sketch: Sketch) -> GameTr
         return replay(header, sketch)
     refusal = f"it holds a strategy for {header.spec!r}, not for {spec!r}"
     either_lists_secrets = spec.definition.secrets or header.spec.definition.secrets
-    if not either_lists_secrets or _without_secrets(spec) != _without_secrets(header.spec):
+    if not either_lists_secrets or without_secrets(spec) != without_secrets(header.spec):
         raise StrategyFileError(refusal)
     played, texts = replay(header, sketch), spec.codebook.texts
     for stranger in texts(played.secrets[~spec.is_secret(played.secrets)][:1]):
@@ -129,5 +145,5 @@ def _replay_for(spec: GameSpec | None, header: Header, sketch: Sketch) -> GameTr
     return replace(played, spec=spec)
 
 
-def _without_secrets(spec: GameSpec) -> Definition:
+def without_secrets(spec: GameSpec) -> Definition:
     return spec.definition._replace(repeats=spec.definition.codes_repeat, guess_repeats=False, secrets=None)

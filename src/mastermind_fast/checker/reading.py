@@ -1,0 +1,154 @@
+"""Reading a certificate, and refusing one that is malformed. docs/certificates.md has the format."""
+
+import gzip
+import json
+import zlib
+from dataclasses import dataclass
+from typing import Any, BinaryIO, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+MAGIC, VERSION = b"mastermind-fast certificate ", 1
+SCORINGS = ("black-white", "black", "total", "by-place")
+
+MAX_HEADER = 1 << 25  # bytes
+MAX_CODES = 1 << 24  # on a board, colours to the power of pegs
+MAX_CANDIDATES = (1 << 16) - 1
+MAX_TABLE = 1 << 30  # candidates times codes
+MAX_CLAIMS = 1 << 24
+MAX_MEMBERS = 1 << 30  # the candidates of all the claims together
+MAX_PERMUTATIONS = 1 << 25
+
+
+class Refused(ValueError):
+    """A certificate that proves nothing."""
+
+
+class TooLarge(Refused):
+    """A certificate past one of the limits."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """The game and the conditions. Codes are given by number, in their ascending order."""
+
+    pegs: int
+    symbols: list[str]
+    scoring: str
+    repeats: bool
+    guess_repeats: bool
+    leading_zero: bool
+    words: list[list[int]] | None  # the codes, if this is no board
+    secrets: list[int] | None  # all that the game may hide, if it lists them
+    only: list[int] | None  # if the question is about just some of those
+    history: list[list[Any]]  # rows of a guess and its feedback
+    opening: list[int]
+    consistent: bool
+    bulls_and_cows: bool  # names the feedback, and changes nothing else
+
+
+@dataclass(frozen=True)
+class Certificate:
+    question: Question
+    total: int
+    tree: list[int]  # its guesses, in preorder
+    members: int
+    claims: Array  # rows of parent, guess, witness, bound and the number of its permutations
+    permutations: Array
+
+
+def require(fact: object, otherwise: str) -> None:
+    if not fact:
+        raise Refused(otherwise)
+
+
+def limit(count: int, most: int, things: str) -> None:
+    if count > most:
+        raise TooLarge(f"a certificate may have {most:,} {things} at most")
+
+
+def read(stream: BinaryIO) -> Certificate:
+    line = stream.readline(len(MAGIC) + 10)
+    require(line.startswith(MAGIC), "it is not a certificate")
+    version = line[len(MAGIC) : -1]
+    require(version.isdigit() and line.endswith(b"\n"), "its first line is damaged or cut off")
+    require(
+        int(version) == VERSION, f"it has format version {int(version)}: upgrade mastermind-fast to read it"
+    )
+    try:
+        with gzip.GzipFile(fileobj=stream) as body:
+            return _read_body(body)
+    except (gzip.BadGzipFile, EOFError, zlib.error, json.JSONDecodeError, UnicodeError, RecursionError):
+        raise Refused("it is damaged or cut off") from None
+
+
+def _read_body(body: gzip.GzipFile) -> Certificate:
+    line = body.readline(MAX_HEADER + 1)
+    limit(len(line), MAX_HEADER, "bytes in its header")
+    header = json.loads(line, parse_int=lambda digits: int(digits[:20]))
+    _check_header(header)
+    question = Question(**{name: header[name] for name in Question.__annotations__})
+    check_limits(line, header)
+    claims = _read_array(body, 5, header["claims"], "<u4").T.astype(np.int64, order="C")
+    permutations = _read_array(body, header["permutations"], question.pegs + len(question.symbols), "u1")
+    require(not body.read(1), "it is damaged: it goes on past its end")  # this also tests the checksum
+    return Certificate(question, header["total"], header["tree"], header["members"], claims, permutations)
+
+
+def check_limits(line: bytes, header: dict[str, Any]) -> None:
+    limit(len(line), MAX_HEADER, "bytes in its header")
+    limit(header["claims"], MAX_CLAIMS, "claims")
+    limit(header["members"], MAX_MEMBERS, "candidates in all its claims")
+    limit(header["permutations"], MAX_PERMUTATIONS, "permutations")
+
+
+def _read_array(body: gzip.GzipFile, rows: int, columns: int, dtype: str) -> Array:
+    data, size = bytearray(), rows * columns * np.dtype(dtype).itemsize
+    while len(data) < size:
+        piece = body.read(min(size - len(data), 1 << 20))
+        require(piece, "it is damaged or cut off")
+        data += piece
+    return np.frombuffer(data, dtype).reshape(rows, columns)
+
+
+def _check_header(header: Any) -> None:
+    def whole(value: Any) -> bool:
+        return type(value) is int and 0 <= value < 1 << 32
+
+    def wholes(value: Any) -> bool:
+        return type(value) is list and all(map(whole, value))
+
+    def listed(value: Any, test: Any, most: int) -> bool:
+        return type(value) is list and len(value) <= most and all(map(test, value))
+
+    def word(value: Any) -> bool:
+        return wholes(value) and len(value) == header["pegs"] and max(value) < len(header["symbols"])
+
+    def turn(value: Any) -> bool:
+        return type(value) is list and list(map(type, value)) == [int, str] and whole(value[0])
+
+    def symbol(value: Any) -> bool:
+        return type(value) is str and value.isprintable() and header["symbols"].count(value) == 1
+
+    flags = ("repeats", "guess_repeats", "leading_zero", "consistent", "bulls_and_cows")
+    tests: dict[str, Any] = {
+        "pegs": lambda value: whole(value) and 1 <= value <= 10,
+        "symbols": lambda value: listed(value, symbol, 64) and value,
+        "scoring": lambda value: value in SCORINGS,
+        "words": lambda value: value is None or (listed(value, word, MAX_CODES) and value),
+        "history": lambda value: listed(value, turn, 1000),
+        "opening": lambda value: listed(value, whole, 100),
+        "tree": wholes,
+        **dict.fromkeys(("secrets", "only"), lambda value: value is None or wholes(value)),
+        **dict.fromkeys(flags, lambda value: type(value) is bool),
+        **dict.fromkeys(("total", "claims", "members", "permutations"), whole),
+    }
+    require(
+        type(header) is dict and header.keys() == tests.keys(),
+        "its header lacks a field, or has a strange one",
+    )
+    for name, test in tests.items():
+        require(test(header[name]), f'"{name}" in its header is malformed')
