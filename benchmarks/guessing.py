@@ -17,8 +17,8 @@ from measure import expect, heading, process, row, timed
 import mastermind_fast as mm
 
 LOOPS = [((4, 6), 300, 100_000), ((5, 8), 100, 10_000)]  # the board, and the games of a loop and of a batch
-RANKINGS = 8  # on 6×12
-REVIEWS = [("bits", 10_000), ("exact", 1_000)]  # on 4×6
+RANKINGS = 8  # on 6x12
+REVIEWS = [("bits", 10_000), ("exact", 1_000)]  # on 4x6
 
 
 def random_games(game, count):
@@ -48,7 +48,9 @@ def guess(game, count, _):
 
 def review(game, count, effort):
     games = histories(game, count)
-    return lambda: [sum(move.before for move in moves) for moves in mm.review_many(game, games, effort=effort)]
+    return lambda: [
+        sum(move.before for move in moves) for moves in mm.review_many(game, games, effort=effort)
+    ]
 
 
 def work(job, board, count, option):
@@ -71,13 +73,13 @@ def guesses(release):
         best, batch, _ = measure("guess", board, many, None)
         expect(best[:few], [first for (first,) in ranked])
         old = beside(release, ranked, batch / many, "rank", board, few, 1)
-        row("{}×{}".format(*board), duration(loop / few), old[0], duration(batch / many), old[1])
+        row("{}x{}".format(*board), duration(loop / few), old[0], duration(batch / many), old[1])
     heading("board", "rank_guesses(top=10)", "in the release", "times the release")
     ranked, seconds, _ = measure("rank", (6, 12), RANKINGS, 10)
     best = measure("guess", (6, 12), RANKINGS, None)[0]
     expect([first for first, *_ in ranked], best)
     each = seconds / RANKINGS
-    row("6×12", duration(each), *beside(release, ranked, each, "rank", (6, 12), RANKINGS, 10))
+    row("6x12", duration(each), *beside(release, ranked, each, "rank", (6, 12), RANKINGS, 10))
 
 
 def beside(release, answers, ours, *job):
@@ -95,8 +97,10 @@ def growth():
     for name, job, board, count, option in jobs:
         (first, *small), (more, *large) = (measure(job, board, count * scale, option) for scale in (1, 10))
         expect(more[: len(first)], first)
-        cells = (cell for seconds, megabytes in (small, large) for cell in (duration(seconds), f"{megabytes} MB"))
-        row("{}, {}×{}".format(name, *board), f"{count:,}", *cells)
+        cells = (
+            cell for seconds, megabytes in (small, large) for cell in (duration(seconds), f"{megabytes} MB")
+        )
+        row("{}, {}x{}".format(name, *board), f"{count:,}", *cells)
 
 
 def logs(folder, exact):
@@ -122,7 +126,17 @@ def without_repeats(log):
 
 
 def graded(file, name, *options):
-    command = ["-m", "mastermind_fast", "review", file, "--game", "bulls-and-cows", "--by", "player", "--json"]
+    command = [
+        "-m",
+        "mastermind_fast",
+        "review",
+        file,
+        "--game",
+        "bulls-and-cows",
+        "--by",
+        "player",
+        "--json",
+    ]
     output, seconds, megabytes = process([*command, *options])
     players = list(map(json.loads, output.splitlines()))
     games = sum(player["games"] for player in players)
@@ -138,8 +152,12 @@ def duration(seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--release", type=Path, help="a checkout of e8c65f5, to time beside this one")
-    parser.add_argument("--logs", type=Path, help="a folder with bulls-3.csv and bulls-4.csv: time just those")
-    parser.add_argument("--exact", action="store_true", help="grade the logs exactly too, which takes minutes")
+    parser.add_argument(
+        "--logs", type=Path, help="a folder with bulls-3.csv and bulls-4.csv: time just those"
+    )
+    parser.add_argument(
+        "--exact", action="store_true", help="grade the logs exactly too, which takes minutes"
+    )
     parser.add_argument("--work", type=json.loads, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.work:

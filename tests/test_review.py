@@ -38,6 +38,11 @@ def test_a_classic_review_is_exact(knuth):
     assert len(pd.DataFrame(moves)) == 5
 
 
+def test_a_guess_that_tells_nothing_loses_exactly_one():
+    _, again = mm.review(CLASSIC, [("1122", (1, 0))] * 2)
+    assert (again.guesses_lost, again.exact) == (1, True)
+
+
 def test_every_classic_opener_is_graded_exactly():
     openers = ["1111", "1112", "1122", "1123", "1234"]
     assert all(move.exact for [move] in mm.review_many(CLASSIC, [[(guess, (0, 0))] for guess in openers]))
@@ -48,7 +53,7 @@ def test_a_hard_move_in_bulls_and_cows():
     assert (move.guesses_lost, move.exact) == (125 / 1440, True)
 
 
-@given(game=family(12), rng=st.randoms(use_true_random=True), hard=st.booleans(), draft=st.booleans())
+@given(game=family(16), rng=st.randoms(use_true_random=True), hard=st.booleans(), draft=st.booleans())
 def test_reviews_are_those_of_brute_force(game, rng, hard, draft, monkeypatch):
     monkeypatch.setattr(losses, "_DRAFT_FROM", 0 if draft else 100)
     hard, scored = hard and game.scoring == "by-place", {"scoring": game.scoring}

@@ -11,6 +11,7 @@ import uuid
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ from ..rules import AVERAGE
 from ..runtime.pool import run_all
 from ..runtime.progress import Progress, Reporter
 from ..runtime.stop import Stop
-from ..tree import GUESS, SIZE, Tree
+from ..tree import GUESS, SIZE
 
 # For the effort "auto", in pairs of a guess and a candidate:
 EXACT_PAIRS = 1 << 24  # the largest position that is searched
@@ -42,6 +43,13 @@ class Loss(NamedTuple):
     best: int  # the best guess
     guesses: float
     exact: bool
+
+
+class _Play(NamedTuple):
+    """A tree's first guess, and its total."""
+
+    guess: int
+    total: int
 
 
 @dataclass
@@ -126,46 +134,50 @@ def _search_all(
 
 def _search(problem: Problem, spot: _Spot, bounded: bool, stop: Stop) -> None:
     position = Position(narrow(problem.spec, spot.history).astype(np.uint32))
-    work = EXACT_WORK if bounded else 1 << 62
 
-    def best_tree(guess: int | None) -> Tree | None:
-        return _best_tree(problem, position, guess, work, stop)
-
-    def rule_tree(guess: int | None) -> Tree | None:
-        opened = replace(problem, opening=() if guess is None else (guess,))
-        trees = grow_trees(GrowTask(opened, "entropy", 0, [position], descend=True), stop)
-        return None if stop else trees[0]
-
-    def compare(tree_of: Callable[[int | None], Tree | None], exact: bool) -> None:
-        open_guesses = [guess for guess, loss in spot.losses.items() if loss is None]
-        if not open_guesses or (best := tree_of(None)) is None:
+    def compare(play: Callable[[int | None], _Play | None], exact: bool) -> None:
+        ungraded = [guess for guess, loss in spot.losses.items() if loss is None]
+        if not ungraded or (best := play(None)) is None:
             return
-        for guess in open_guesses:
-            if (own := best if guess == best[0, GUESS] else tree_of(guess)) is not None:
-                lost = int(own[:, SIZE].sum() - best[:, SIZE].sum())
-                if exact and lost < 0:
+        for guess in ungraded:
+            if (own := best if guess == best.guess else play(guess)) is not None:
+                if exact and own.total < best.total:
                     raise UnsoundError
-                spot.losses[guess] = Loss(int(best[0, GUESS]), lost / spot.size, exact)
+                spot.losses[guess] = Loss(best.guess, (own.total - best.total) / spot.size, exact)
 
     if not bounded or spot.size * len(problem.spec) <= EXACT_PAIRS:
-        compare(best_tree, True)
-    compare(rule_tree, False)
+        compare(partial(_best_play, problem, position, EXACT_WORK if bounded else 1 << 62, stop), exact=True)
+    compare(partial(_play_by_entropy, problem, position, stop), exact=False)
 
 
-def _best_tree(problem: Problem, position: Position, guess: int | None, work: int, stop: Stop) -> Tree | None:
-    """The best tree, or the best that starts with `guess`. None if it takes more than `work`."""
+def _play_by_entropy(problem: Problem, position: Position, stop: Stop, guess: int | None) -> _Play | None:
+    opened = replace(problem, opening=() if guess is None else (guess,))
+    trees = grow_trees(GrowTask(opened, "entropy", 0, [position], descend=True), stop)
+    return None if stop else _Play(int(trees[0][0, GUESS]), int(trees[0][:, SIZE].sum()))
+
+
+def _best_play(
+    problem: Problem, position: Position, work: int, stop: Stop, guess: int | None
+) -> _Play | None:
+    """The best of all, or the best that starts with `guess`. None if a search takes more than `work`."""
+    if guess is not None and (ids := problem.spec.score_guess(guess, position.members)).min() == ids.max():
+        # The search knows no guess that tells nothing. In hard mode, it still binds the later ones.
+        later = replace(problem, history=(*problem.history, Row(guess, int(ids[0]))))
+        rest = _best_play(later, position, work, stop, None)
+        return rest and _Play(guess, len(position) + rest.total)
     levels = max(LEAST_LEVELS, _MEMORY // BYTES_A_MOVE // len(problem.spec))
     cache_bytes = min(_MEMORY, max(1 << 12, 4 * len(position) ** 2))
     terms = Terms(problem, AVERAGE, cache_bytes=cache_bytes, token=uuid.uuid4().hex, levels=levels)
     given = np.array([] if guess is None else [guess], np.uint32)
-    tree, cutoff = None, NEVER
+    best = _Play(-1, NEVER)
     for width in (_DRAFT_WIDTH, 0) if len(position) >= _DRAFT_FROM else (0,):
-        outcome = tasks.run(
-            tasks.SearchTask(terms, position, given, terms.max_parts, width, cutoff, work), stop
-        )
+        task = tasks.SearchTask(terms, position, given, terms.max_parts, width, best.total, work)
+        outcome = tasks.run(task, stop)
         assert isinstance(outcome, tasks.Outcome)
         if stop or outcome.work > work:
             return None
         if outcome.tree is not None:
-            tree, cutoff = outcome.tree, outcome.cost
-    return tree
+            best = _Play(int(outcome.tree[0, GUESS]), int(outcome.tree[:, SIZE].sum()))
+    if best.total == NEVER:
+        raise UnsoundError
+    return best

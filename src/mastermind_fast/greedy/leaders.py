@@ -5,13 +5,12 @@ import numpy as np
 from ..games.numbering import Codes
 from ..games.problem import Position, Problem
 from ..kernels.multisets import multisets_of, multisets_pay
-from ..kernels.orders import symmetries_of
+from ..kernels.orders import lowest_twins, symmetries_of
 from ..kernels.scratch import new_scratch
 from ..kernels.tables import tables_of, whole_blocks
 from ..runtime.stop import Stop
 from .kernels.costs import NO_GUESS, OUTSIDER
 from .kernels.leaders import COST, RANK, LeaderTerms, find_leaders
-from .ranking import twins_at
 from .tasks import new_groups
 from .terms import rule_terms
 
@@ -26,7 +25,8 @@ def leaders(problem: Problem, position: Position, rule: str, top: int, stop: Sto
     spec, tables = problem.spec, tables_of(problem.spec)
     by_multiset = multisets_pay(spec) and not problem.consistent
     skip_twins = len(position) >= (_MULTISET_TWINS_FROM if by_multiset else _TWINS_FROM)
-    twins = twins_at(problem, position) if skip_twins else None
+    symmetries, path = symmetries_of(spec, problem.whole), problem.path(position)
+    twins = lowest_twins(spec, symmetries, path, position.members) if skip_twins else None
     guesses = tables.codes
     if not by_multiset and (skip_twins or problem.consistent or problem.hard):
         allowed = problem.allowed(position)
@@ -36,11 +36,11 @@ def leaders(problem: Problem, position: Position, rule: str, top: int, stop: Sto
     find_leaders(
         tables,
         multisets_of(spec) if by_multiset else None,
-        symmetries_of(spec, problem.whole),
+        symmetries,
         LeaderTerms(*rule_terms(problem, rule), found),
         position.members,
         guesses,
-        problem.path(position),
+        path,
         skip_twins,
         new_groups(spec, len(position)),
         new_scratch(spec, len(position), stop.flag),
