@@ -39,6 +39,7 @@ __all__ = [
     "load",
     "openers",
     "optimal",
+    "puzzles",
     "rank_guesses",
     "reference",
     "review",
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
     from . import flipbits, reference
     from .analysis.guessing import best_guesses
     from .analysis.openers import openers
+    from .analysis.puzzles import puzzles
     from .analysis.ranking import rank_guesses
     from .analysis.review import review, review_many
     from .certificates import check_certificate
@@ -70,6 +72,7 @@ else:
         "load": ".strategy",
         "openers": ".analysis.openers",
         "optimal": ".solving",
+        "puzzles": ".analysis.puzzles",
         "rank_guesses": ".analysis.ranking",
         "review": ".analysis.review",
         "review_many": ".analysis.review",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from . import assist, batch, flip, openers, optimal, play, review, score, solve, verify
+from . import assist, batch, flip, openers, optimal, play, puzzle, review, score, solve, verify
 from .terminal import tell
 
 
@@ -20,6 +20,7 @@ from .terminal import tell
         batch.batch,
         verify.verify,
         play.play,
+        puzzle.puzzle,
         flip.flip,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},

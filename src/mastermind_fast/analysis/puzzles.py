@@ -1,0 +1,123 @@
+"""Crack-the-code puzzles: clues that leave exactly one secret."""
+
+import random
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import checks
+from ..batch import counting
+from ..errors import TooLargeError
+from ..game import Game, spec_of
+from ..games.history import Row
+from ..games.numbering import Codes
+from ..games.scorings.scoring import FeedbackValue
+from ..games.scorings.total import Total
+from ..games.spec import GameSpec
+
+MAX_PUZZLES = 100_000
+MAX_ANAGRAMS = 120  # under the scoring `total`, each anagram of the secret needs a clue of its own
+_REDRAWS = 200  # of a secret with more
+_PATIENCE = 8  # after so many random guesses in a row that tell nothing, the clues are other candidates
+_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    secret: str
+    clues: tuple[tuple[str, FeedbackValue], ...]
+
+
+def puzzles(game: Game, count: int = 1, *, seed: int | None = None) -> list[Puzzle]:
+    """Puzzles whose clues leave one candidate. No clue is the secret, and none can be dropped.
+
+    Each depends only on the game, the seed and its place in the list.
+    """
+    spec, count = spec_of(game), checks.whole(count, "count", 0, MAX_PUZZLES)
+    seed = random.getrandbits(64) if seed is None else checks.whole(seed, "seed", 0, 2**64 - 1)
+    made = []
+    for start in range(0, count, _AT_ONCE):
+        indexes = range(start, min(count, start + _AT_ONCE))
+        drafts = _Drafts(spec, [random.Random(seed << 32 | index) for index in indexes])
+        drafts.add_clues()
+        drafts.drop_spare_clues()
+        made += drafts.puzzles()
+    return made
+
+
+class _Drafts:
+    """Puzzles in the making, as a batch of games. Each has a generator of its own."""
+
+    def __init__(self, spec: GameSpec, generators: list[random.Random]) -> None:
+        self._spec, self._generators = spec, generators
+        self._secrets = self._draw_secrets()
+        self._guesses = np.empty((len(generators), 0), np.int64)
+
+    def add_clues(self) -> None:
+        """Try a guess for every open puzzle, and keep it if it rules out a candidate."""
+        left = np.full(len(self._secrets), self._spec.secret_count)
+        clues, misses = np.zeros_like(left), np.zeros_like(left)
+        while len(rows := np.flatnonzero(left > 1)):
+            if clues[rows].max() == self._guesses.shape[1]:
+                self._guesses = np.pad(self._guesses, [(0, 0), (0, 1)], constant_values=-1)
+            tried, is_stuck = self._draw(rows, len(self._spec)), misses[rows] >= _PATIENCE
+            tried[is_stuck] = [self._rival(row) for row in rows[is_stuck]]
+            self._guesses[rows, clues[rows]] = tried
+            counts = self._count(rows)
+            tells = (counts < left[rows]) & (tried != self._secrets[rows])
+            self._guesses[rows, clues[rows]] = np.where(tells, tried, -1)
+            left[rows[tells]] = counts[tells]
+            clues[rows] += tells
+            misses[rows] = np.where(tells & ~is_stuck, 0, misses[rows] + 1)
+
+    def drop_spare_clues(self) -> None:
+        """One pass is enough: a clue that is needed among more clues is needed among fewer."""
+        for column in self._guesses.T:
+            rows = np.flatnonzero(column >= 0)
+            dropped, column[rows] = column[rows], -1
+            column[rows] = np.where(self._count(rows) > 1, dropped, -1)
+
+    def puzzles(self) -> list[Puzzle]:
+        texts, feedbacks = self._spec.codebook.texts, self._spec.scoring.feedbacks
+        is_clue = self._guesses >= 0
+        answers = (feedbacks[id_] for id_ in self._ids(np.arange(len(is_clue)))[is_clue].tolist())
+        clues = zip(texts(self._guesses[is_clue]), answers, strict=True)
+        return [
+            Puzzle(secret, tuple(next(clues) for _ in range(count)))
+            for secret, count in zip(texts(self._secrets), is_clue.sum(1).tolist(), strict=True)
+        ]
+
+    def _draw(self, rows: Codes, below: int) -> Codes:
+        """Only `random` is stable across Pythons."""
+        return np.array([int(self._generators[row].random() * below) for row in rows.tolist()], np.int64)
+
+    def _draw_secrets(self) -> Codes:
+        spec, rows = self._spec, np.arange(len(self._generators))
+        secrets = np.empty_like(rows)
+        for _ in range(_REDRAWS):
+            secrets[rows] = spec.secret_at(self._draw(rows, spec.secret_count))
+            if spec.scoring.name != Total.name:
+                return secrets
+            anagrams = counting.count_many(spec, secrets[rows, None], np.full((len(rows), 1), spec.pegs))
+            if not len(rows := rows[anagrams > MAX_ANAGRAMS]):
+                return secrets
+        raise TooLargeError(
+            "with the scoring total, each anagram of a secret needs a clue of its own, and nearly every "
+            f"secret of this game has more than {MAX_ANAGRAMS}"
+        )
+
+    def _rival(self, row: int) -> int:
+        """A candidate other than the secret. As a guess, it rules out itself at least."""
+        rows = np.array([row])
+        turns = zip(self._guesses[row].tolist(), self._ids(rows)[0].tolist(), strict=True)
+        found = counting.ranked(self._spec, [Row(*turn) for turn in turns if turn[0] >= 0])
+        one, other = found.take(self._draw(rows, len(found) - 1) + np.arange(2)).tolist()
+        return int(other if one == self._secrets[row] else one)
+
+    def _ids(self, rows: Codes) -> Codes:
+        guesses = self._guesses[rows]
+        ids = self._spec.score_pairs(np.maximum(guesses, 0), self._secrets[rows, None])
+        return np.where(guesses < 0, -1, ids.astype(np.int64))
+
+    def _count(self, rows: Codes) -> Codes:
+        return counting.count_many(self._spec, self._guesses[rows], self._ids(rows))

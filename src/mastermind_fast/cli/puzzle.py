@@ -1,0 +1,75 @@
+"""`mastermind puzzle`"""
+
+import random
+import textwrap
+
+import click
+
+from ..analysis.puzzles import MAX_PUZZLES, Puzzle, puzzles
+from ..game import Game, spec_of
+from ..games.scorings.black import Black
+from ..games.scorings.by_place import ByPlace
+from . import display, options
+from .board import BoardOptions, board_options
+from .clue_words import clue_in_words, peg_noun
+from .meter import Meter
+from .terminal import WIDTH, say
+
+
+@click.command()
+@board_options
+@click.option(
+    "--count", type=click.IntRange(1, MAX_PUZZLES), default=1, metavar="N", help="The default is 1 puzzle."
+)
+@click.option(
+    "--seed", type=click.IntRange(0, 2**64 - 1), metavar="N", help="The same seed gives the same puzzles."
+)
+@click.option("--answers", is_flag=True, help="End with the answers.")
+@options.as_json
+def puzzle(board: BoardOptions, count: int, seed: int | None, answers: bool, as_json: bool) -> None:
+    """Make puzzles: a few clues that only one code fits."""
+    seed = random.randrange(1_000_000) if seed is None else seed
+    with Meter("puzzle"):
+        game = board.game()
+        made = puzzles(game, count, seed=seed)
+    if as_json:
+        for one in made:
+            words = [clue_in_words(spec_of(game), feedback) for _, feedback in one.clues]
+            display.emit(secret=one.secret, clues=one.clues, words=words)
+        return
+    say(_rules(game))
+    for number, one in enumerate(made, 1):
+        print(f"\nPuzzle {number}" if count > 1 else "")
+        _show_clues(game, one)
+    print()
+    if not answers:
+        say(f"For the answer{'s' * (count > 1)}, add --seed {seed} --answers.")
+        return
+    for number, one in enumerate(made, 1):
+        say(f"Answer{f' {number}' * (count > 1)}: {one.secret}")
+
+
+def _rules(game: Game) -> str:
+    spec = spec_of(game)
+    noun, rules = peg_noun(spec), [f"Crack the code: {display.title(game)}."]
+    if not spec.definition.words:
+        rules.append(f"Symbols: {spec.codebook.alphabet}.")
+    if spec.definition.repeats:
+        rules.append(f"{noun.title()}s may repeat.")
+    if spec.definition.codes_repeat and game.scoring != Black.name:
+        rules.append(f"A {noun} of the code matches at most one {noun} of a clue.")
+    if game.scoring == ByPlace.name:
+        rules.append(f"A {noun} that a clue does not mention has no match.")
+    return " ".join(rules)
+
+
+def _show_clues(game: Game, one: Puzzle) -> None:
+    width = max((len(guess) for guess, _ in one.clues), default=0)
+    for guess, feedback in one.clues:
+        words, lead = clue_in_words(spec_of(game), feedback), f"  {guess:{width}}   "
+        if len(lead) > WIDTH // 2:
+            print(textwrap.fill(guess, WIDTH, initial_indent="  ", subsequent_indent="  "))
+            lead = " " * 6
+        print(textwrap.fill(words, WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead)))
+    if not one.clues:
+        print("  This game has one secret, so it needs no clue.")
