@@ -53,9 +53,8 @@ def test_a_hard_move_in_bulls_and_cows():
     assert (move.guesses_lost, move.exact) == (125 / 1440, True)
 
 
-@given(game=family(16), rng=st.randoms(use_true_random=True), hard=st.booleans(), draft=st.booleans())
-def test_reviews_are_those_of_brute_force(game, rng, hard, draft, monkeypatch):
-    monkeypatch.setattr(losses, "_DRAFT_FROM", 0 if draft else 100)
+@given(game=family(16), rng=st.randoms(use_true_random=True), hard=st.booleans())
+def test_reviews_are_those_of_brute_force(game, rng, hard):
     hard, scored = hard and game.scoring == "by-place", {"scoring": game.scoring}
     codes, left = codes_of(game), secrets_of(game)
     secret, history, wanted = rng.choice(left), [], []

@@ -28,7 +28,7 @@ from ..rules import AVERAGE
 from ..runtime.pool import run_all
 from ..runtime.progress import Progress, Reporter
 from ..runtime.stop import Stop
-from ..tree import GUESS, SIZE
+from ..tree import GUESS, SIZE, Tree
 
 # For the effort "auto", in pairs of a guess and a candidate:
 EXACT_PAIRS = 1 << 24  # the largest position that is searched
@@ -36,7 +36,6 @@ EXACT_WORK = 1 << 35  # the most that one search scans
 TREE_PAIRS = 1 << 34  # the largest position at which a rule's trees are compared instead
 
 _MEMORY = 1 << 28  # the most for a search's cache, and for its lists of moves
-_DRAFT_FROM, _DRAFT_WIDTH = 100, 2  # from so many candidates on, a narrow search finds a cutoff first
 
 
 class Loss(NamedTuple):
@@ -50,6 +49,10 @@ class _Play(NamedTuple):
 
     guess: int
     total: int
+
+    @classmethod
+    def of(cls, tree: Tree) -> _Play:
+        return cls(int(tree[0, GUESS]), int(tree[:, SIZE].sum()))
 
 
 @dataclass
@@ -153,7 +156,7 @@ def _search(problem: Problem, spot: _Spot, bounded: bool, stop: Stop) -> None:
 def _play_by_entropy(problem: Problem, position: Position, stop: Stop, guess: int | None) -> _Play | None:
     opened = replace(problem, opening=() if guess is None else (guess,))
     trees = grow_trees(GrowTask(opened, "entropy", 0, [position], descend=True), stop)
-    return None if stop else _Play(int(trees[0][0, GUESS]), int(trees[0][:, SIZE].sum()))
+    return None if stop else _Play.of(trees[0])
 
 
 def _best_play(
@@ -169,15 +172,8 @@ def _best_play(
     cache_bytes = min(_MEMORY, max(1 << 12, 4 * len(position) ** 2))
     terms = Terms(problem, AVERAGE, cache_bytes=cache_bytes, token=uuid.uuid4().hex, levels=levels)
     given = np.array([] if guess is None else [guess], np.uint32)
-    best = _Play(-1, NEVER)
-    for width in (_DRAFT_WIDTH, 0) if len(position) >= _DRAFT_FROM else (0,):
-        task = tasks.SearchTask(terms, position, given, terms.max_parts, width, best.total, work)
-        outcome = tasks.run(task, stop)
-        assert isinstance(outcome, tasks.Outcome)
-        if stop or outcome.work > work:
-            return None
-        if outcome.tree is not None:
-            best = _Play(int(outcome.tree[0, GUESS]), int(outcome.tree[:, SIZE].sum()))
-    if best.total == NEVER:
+    outcome = tasks.run(tasks.SearchTask(terms, position, given, terms.max_parts, 0, NEVER, work), stop)
+    assert isinstance(outcome, tasks.Outcome)
+    if outcome.tree is None and not (stop or outcome.work > work):
         raise UnsoundError
-    return best
+    return None if outcome.tree is None else _Play.of(outcome.tree)
