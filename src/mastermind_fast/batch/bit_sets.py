@@ -14,7 +14,8 @@ MAX_BYTES = 1 << 26  # Bulls and Cows needs 45 MB
 
 
 def have_room(spec: GameSpec) -> bool:
-    return len(spec) * len(spec.scoring) * 8 * -(-len(spec) // 64) <= MAX_BYTES
+    ids = len(spec.scoring)  # each takes a pass over the score matrix
+    return ids <= 256 and len(spec) * ids * 8 * -(-len(spec) // 64) <= MAX_BYTES
 
 
 def counts(spec: GameSpec, guesses: Turns, ids: Turns) -> NDArray[np.int64]:

@@ -5,8 +5,8 @@ The modules that need numba are imported when a job is large enough to want them
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,15 +70,17 @@ def example(spec: GameSpec, rows: Sequence[Row]) -> int:
 
 
 def sample(spec: GameSpec, rows: Sequence[Row], size: int, seed: int | None) -> Codes:
-    generator = np.random.default_rng(seed)
-    if not rows:
-        return spec.secret_at(generator.integers(spec.secret_count, size=size))
-    found = ranked(spec, rows)
-    if len(found):
-        codes = np.empty(size, np.int64)
-        for some in np.split(codes, range(_DRAWS, size, _DRAWS)):
-            some[:] = found.take(generator.integers(len(found), size=len(some)))
-        return codes
+    found = ranked(spec, rows) if rows else None
+    total, take = (spec.secret_count, spec.secret_at) if found is None else (len(found), found.take)
+    if not total:
+        _refuse(spec, rows)
+    codes, generator = np.empty(size, np.int64), np.random.default_rng(seed)
+    for some in np.split(codes, range(_DRAWS, size, _DRAWS)):
+        some[:] = take(generator.integers(total, size=len(some)))
+    return codes
+
+
+def _refuse(spec: GameSpec, rows: Sequence[Row]) -> NoReturn:
     if spec.codebook.is_listable:
         require_candidates(spec, rows)  # which explains more
     suspects = tuple(index for index in range(len(rows)) if count(spec, [*rows[:index], *rows[index + 1 :]]))
@@ -103,8 +105,7 @@ def mask_many(spec: GameSpec, guesses: Turns, ids: Turns) -> NDArray[np.bool_]:
     if _is_listed(spec):
         return _batch(spec, guesses, ids).masks()
     masks = np.zeros((len(ids), len(spec)), np.bool_)
-    for game, mask in enumerate(masks):
-        mask[candidates(spec, _as_rows(guesses[game], ids[game]))] = True
+    _by_game(spec, masks, guesses, ids, lambda game, codes: masks[game].put(codes, True))
     return masks
 
 
@@ -113,10 +114,30 @@ def partition_many(spec: GameSpec, guesses: Turns, ids: Turns, following: Codes)
         return _batch(spec, guesses, ids).partitions(following)
     spec.codebook.check_listable()
     sizes = np.empty((len(ids), len(spec.scoring)), np.int64)
-    for game, guess in enumerate(following):
-        codes = candidates(spec, _as_rows(guesses[game], ids[game]))
-        sizes[game] = np.bincount(spec.score_guess(guess, codes), minlength=len(spec.scoring))
+
+    def split(game: int, codes: Codes) -> None:
+        sizes[game] = np.bincount(spec.score_guess(following[game], codes), minlength=len(spec.scoring))
+
+    _by_game(spec, sizes, guesses, ids, split, following)
     return sizes
+
+
+def _by_game(
+    spec: GameSpec,
+    results: NDArray[Any],
+    guesses: Turns,
+    ids: Turns,
+    write: Callable[[int, Codes], None],
+    *more: Codes,
+) -> None:
+    """Have `write` make each distinct game's result from its candidates. `more` tells games apart too."""
+    from .spreading import fill_rows
+
+    def fill(games: Codes, _: object) -> None:
+        for game in games:
+            write(game, candidates(spec, _as_rows(guesses[game], ids[game])))
+
+    fill_rows(results, fill, np.column_stack([guesses, *more]), np.column_stack([ids, *more]), len(spec))
 
 
 def _is_listed(spec: GameSpec) -> bool:

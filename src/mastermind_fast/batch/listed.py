@@ -23,7 +23,7 @@ class Batch:
         self._spec, self._guesses, self._ids = spec, guesses, ids
         self._listing = listing_of(spec)
         self._most_runs = len(self._listing.starts) + len(self._listing.codes) // LANES + 1
-        self._work = (self._most_runs + spec.pegs) * (1 + ids.shape[1])
+        self._work = (self._most_runs + spec.pegs**2) * (1 + ids.shape[1])
 
     def counts(self) -> NDArray[np.int64]:
         counts = np.empty(len(self._ids), np.int64)
