@@ -16,12 +16,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..batch.counting import candidates
 from ..errors import UnsoundError
 from ..exact import tasks
 from ..exact.kernels.floors import NEVER
 from ..exact.terms import BYTES_A_MOVE, LEAST_LEVELS, Terms
 from ..games.frames import Framing
-from ..games.history import Row, narrow
+from ..games.history import Row
 from ..games.problem import Position, Problem
 from ..greedy.tasks import GrowTask, grow_trees
 from ..rules import AVERAGE
@@ -136,7 +137,7 @@ def _search_all(
 
 
 def _search(problem: Problem, spot: _Spot, bounded: bool, stop: Stop) -> None:
-    position = Position(narrow(problem.spec, spot.history).astype(np.uint32))
+    position = Position(candidates(problem.spec, spot.history).astype(np.uint32))
 
     def compare(play: Callable[[int | None], _Play | None], exact: bool) -> None:
         ungraded = [guess for guess, loss in spot.losses.items() if loss is None]

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import checks
+from ..batch.counting import candidates
 from ..errors import ContradictionError, MastermindError, quote
 from ..game import Game, spec_of
 from ..games.hard_mode import check_hard, keeps_hints
-from ..games.history import History, Row, describe, narrow, parse_history, require_candidates
+from ..games.history import History, Row, describe, parse_history, require_candidates
 from ..games.numbering import Codes
 from ..games.problem import Problem
 from ..games.scorings.scoring import FeedbackValue
@@ -124,7 +125,7 @@ def faults(game: Game, games: Sequence[Sequence[Row]], hard: bool) -> Iterator[t
 
 def _check_hints(spec: GameSpec, rows: Sequence[Row]) -> None:
     won = rows[-1].feedback == spec.scoring.win
-    secret = np.array([rows[-1].guess]) if won else narrow(spec, rows)[:1]
+    secret = np.array([rows[-1].guess]) if won else candidates(spec, rows)[:1]
     guesses = np.array([row.guess for row in rows])
     later, earlier = np.tril_indices(len(rows), -1)
     for pair in np.flatnonzero(~keeps_hints(spec, guesses[later], guesses[earlier], secret))[:1]:
