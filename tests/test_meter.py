@@ -4,6 +4,7 @@ import importlib
 import io
 import sys
 import threading
+import types
 from types import SimpleNamespace
 
 import pytest
@@ -22,6 +23,16 @@ class Screen(io.StringIO):
         if "so far" in text:
             self.written.set()
         return super().write(text)
+
+
+def test_thousands_of_like_steps_soon_give_the_time_left(monkeypatch):
+    now = 0.0
+    monkeypatch.setattr(meter, "time", types.SimpleNamespace(monotonic=lambda: now))
+    shown = meter.Meter("openers")
+    for done in range(1, 22):
+        now = 30 + done / 10  # after half a minute of compiling
+        shown.count(mm.Progress(done, 12_021))
+    assert shown.status() == "openers, 21 of 12,021: 0%, about 20 min left"
 
 
 @pytest.mark.parametrize("terminal", [False, True])

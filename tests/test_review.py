@@ -160,6 +160,7 @@ def test_progress_ends_each_stage():
         ([("1127", (1, 0))], mm.InvalidCodeError, "1127"),
         ([("1122", (3, 1))], mm.InvalidFeedbackError, "no two codes"),
         ([("1122", (0, 0)), ("1111", (1, 0))], mm.ContradictionError, "no code fits"),
+        ([(1122, (1, 0))], mm.InvalidCodeError, "1122"),
         ("1122", mm.MastermindError, "history"),
     ],
 )
@@ -170,6 +171,11 @@ def test_a_faulty_game_is_named(history, error, message):
         mm.review_many(CLASSIC, [[("1122", (1, 0))], history, history])
     assert str(among.value) == f"game 1: {alone.value}"
     assert getattr(among.value, "suspects", None) == getattr(alone.value, "suspects", None)
+
+
+def test_a_batch_takes_every_spelling():
+    spelt = [iter([("1 1 2 2", "1b0w")]), (("1,1,2,2", [1, 0]),), [("1122", (1, 0))]]
+    assert mm.review_many(CLASSIC, spelt, effort="bits") == [mm.review(CLASSIC, spelt[2], effort="bits")] * 3
 
 
 def test_bad_options():
@@ -288,6 +294,12 @@ def test_colour_names_fit_80_columns(run, effort):
     log = "yellow yellow orange purple 1 1\norange orange yellow green 0 1"
     ran = run("review", "-", "--symbols", "red,green,yellow,orange,purple", "--effort", effort, typed=log)
     assert " 2. orange orange yellow green  0b1w\n" in ran.out
+    assert max(map(len, ran.out.splitlines())) <= 80
+
+
+def test_long_codes_and_counts_fit_80_columns(run):
+    ran = run("review", "-", "-p", "10", "-c", "4", "--effort", "bits", typed="1111111111 2 0")
+    assert "1,048,576" in ran.out
     assert max(map(len, ran.out.splitlines())) <= 80
 
 

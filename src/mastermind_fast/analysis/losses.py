@@ -21,7 +21,7 @@ from ..errors import UnsoundError
 from ..exact import tasks
 from ..exact.kernels.floors import NEVER
 from ..exact.terms import BYTES_A_MOVE, LEAST_LEVELS, Terms
-from ..games.frames import Framing
+from ..games.frames import Standardiser
 from ..games.history import Row
 from ..games.problem import Position, Problem
 from ..greedy.tasks import GrowTask, grow_trees
@@ -77,44 +77,21 @@ def losses(
 
     That is with two candidates or fewer, and if `bounded`, past TREE_PAIRS.
     """
-    book, start = problem.spec.codebook, Framing.at_start(problem.spec)
     most = TREE_PAIRS // len(problem.spec) if bounded else math.inf
-    moves: list[tuple[int, int, Framing]] = []  # the game, the turn, and the framing before it
-    forms = []
-    for index, rows in enumerate(games):
-        framing, turns = start, sum(size > 2 for size in sizes[index])
-        for turn, pegs in enumerate(
-            book.planes(np.array([row.guess for row in rows[:turns]], np.int64)).T.tolist()
-        ):
-            moves.append((index, turn, framing))
-            form, framing = framing.after(tuple(pegs))
-            forms.append(form)
-
-    def numbers(codes: Sequence[Sequence[int]]) -> list[int]:
-        return book.from_pegs(np.array(codes, np.uint8).reshape(-1, problem.spec.pegs)).tolist()  # type: ignore[no-any-return]
-
-    spots: dict[tuple[Row, ...], _Spot] = {}
-    played: list[tuple[_Spot, int]] = []
-    history: tuple[Row, ...] = ()
-    for (index, turn, _), guess in zip(moves, numbers(forms), strict=True):
-        history = history if turn else ()
-        spot = spots.setdefault(history, _Spot(history, sizes[index][turn]))
-        spot.losses[guess] = None
-        played.append((spot, guess))
-        history += (Row(guess, games[index][turn].feedback),)
-
-    _search_all(problem, [spot for spot in spots.values() if spot.size <= most], bounded, workers, report)
-
-    graded = [
-        (*move, loss)
-        for move, (spot, guess) in zip(moves, played, strict=True)
-        if (loss := spot.losses[guess])
+    standardiser, spots = Standardiser(problem.spec), dict[tuple[Row, ...], _Spot]()
+    forms = [
+        standardiser.rewrite(rows[: sum(size > 2 for size in own)])
+        for rows, own in zip(games, sizes, strict=True)
     ]
-    planes = book.planes(np.array([loss.best for *_, loss in graded], np.int64)).T.tolist()
-    bests = numbers([framing.restore(pegs) for (_, _, framing, _), pegs in zip(graded, planes, strict=True)])
+    for (form, _), own in zip(forms, sizes, strict=True):
+        for turn, row in enumerate(form):
+            spots.setdefault(form[:turn], _Spot(form[:turn], own[turn])).losses[row.guess] = None
+    _search_all(problem, [spot for spot in spots.values() if spot.size <= most], bounded, workers, report)
     found: list[list[Loss | None]] = [[None] * len(rows) for rows in games]
-    for (index, turn, _, loss), best in zip(graded, bests, strict=True):
-        found[index][turn] = loss._replace(best=best)
+    for (form, frames), moves in zip(forms, found, strict=True):
+        for turn, row in enumerate(form):
+            if loss := spots[form[:turn]].losses[row.guess]:
+                moves[turn] = loss._replace(best=standardiser.restore(frames[turn], loss.best))
     return found
 
 

@@ -1,9 +1,9 @@
 """Grading the moves of games."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ..batch.counting import candidates
 from ..errors import ContradictionError, MastermindError, quote
 from ..game import Game, spec_of
 from ..games.hard_mode import check_hard, keeps_hints
-from ..games.history import History, Row, describe, parse_history, require_candidates
+from ..games.history import History, Row, describe, pairs_of, parse_history, require_candidates
 from ..games.numbering import Codes
 from ..games.problem import Problem
 from ..games.scorings.scoring import FeedbackValue
@@ -24,6 +24,8 @@ from .losses import Loss, losses
 from .ranking import entropies
 
 EFFORTS = "bits", "auto", "exact"
+
+_Result = TypeVar("_Result")
 
 _CELLS_A_RUN = 1 << 20  # in each array of a run of games: their turns, or their part sizes
 
@@ -76,15 +78,33 @@ def review_many(
     progress: Reporter | None = None,
 ) -> list[list[ReviewedMove]]:
     """The `review` of each game. Games that are alike up to symmetry share their searches."""
-    spec, games = _checked(game, effort, hard), []
-    for index, history in enumerate(checks.items(histories, "a list of histories")):
-        try:
-            games.append(parse_history(spec, history))
-        except MastermindError as fault:
-            raise _naming(index, fault) from None
-    for index, found in faults(game, games, hard):
-        raise _naming(index, found)
+    games = _parse_all(_checked(game, effort, hard), histories)
+    for index, fault in faults(game, games, hard):
+        raise _naming(index, fault)
     return grade(game, games, effort, hard, workers, progress)
+
+
+def _parse_all(spec: GameSpec, histories: Iterable[History]) -> list[list[Row]]:
+    """The guesses in their clean spelling are read together, which is many times quicker."""
+    games = _each(lambda history: list(pairs_of(history)), checks.items(histories, "a list of histories"))
+    texts = list({guess for pairs in games for guess, _ in pairs if isinstance(guess, str)})
+    clean = dict(zip(texts, spec.codebook.clean_numbers(texts).tolist(), strict=True))
+
+    def row(guess: object, answer: object) -> Row:
+        code = clean[guess] if isinstance(guess, str) else -1
+        return Row(spec.codebook.number(guess) if code < 0 else code, spec.scoring.read(answer))
+
+    return _each(lambda pairs: [row(*pair) for pair in pairs], games)
+
+
+def _each(read: Callable[[Any], _Result], games: list[Any]) -> list[_Result]:
+    results: list[_Result] = []
+    try:
+        for game in games:
+            results.append(read(game))
+    except MastermindError as fault:
+        raise _naming(len(results), fault) from None
+    return results
 
 
 def _checked(game: Game, effort: str, hard: bool) -> GameSpec:

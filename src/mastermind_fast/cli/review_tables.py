@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..analysis.review import ReviewedMove
     from ..analysis.summary import Summary
 
-_CODES_ROOM = 26  # the columns that a table of moves has for a guess, its answer and the best guess
+_ROOM = 37  # the columns that a table of moves has for its two codes, its answer and its two counts
 _ESTIMATES = " A ~ marks an estimate."
 
 
@@ -25,7 +25,8 @@ def show_moves(game: Game, rows: Sequence[Row], moves: Sequence[ReviewedMove]) -
     answers = [spec_of(game).scoring.short(row.feedback) for row in rows]
     columns = [move.guess for move in moves], ["answer", *answers], [move.best_guess for move in moves]
     unit = "bits" if moves[0].guesses_lost is None else "guesses"
-    if sum(max(5, *map(len, column)) for column in columns) <= _CODES_ROOM:
+    counts = max(6, len(str(moves[0].before))) + max(5, len(str(moves[0].after)))
+    if counts + sum(max(5, *map(len, column)) for column in columns) <= _ROOM:
         headings = ["guess", "answer", "codes\nbefore", "codes\nafter", "could\nwin", "bits\nexpected"]
         cells = (
             (

@@ -1,7 +1,7 @@
 """Histories: reading one, narrowing the candidates by it, and explaining one that nothing fits."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -26,13 +26,17 @@ class Row(NamedTuple):
 
 
 def parse_history(spec: GameSpec, history: History) -> tuple[Row, ...]:
-    rows = []
+    return tuple(
+        Row(spec.codebook.number(guess), spec.scoring.read(answer)) for guess, answer in pairs_of(history)
+    )
+
+
+def pairs_of(history: History) -> Iterator[list[Any]]:
     for row in items(history, "a history of (guess, feedback) pairs"):
         pair = items(row, "a (guess, feedback) pair in the history")
         if len(pair) != 2:
             raise MastermindError(f"expected a (guess, feedback) pair in the history, not {quote(row)}")
-        rows.append(Row(spec.codebook.number(pair[0]), spec.scoring.read(pair[1])))
-    return tuple(rows)
+        yield pair
 
 
 def as_history(spec: GameSpec, rows: Iterable[Row]) -> list[tuple[str, FeedbackValue]]:
