@@ -87,13 +87,8 @@ def ten_times_the_games():
                 (found, seconds), peak = timed(call), peak_memory(call)
                 counts = [game.count(history_of(game, turns[0][n], turns[1][n])) for n in (0, -1)]
                 expect([found[0].sum(), found[-1].sum()], counts)
-                row(
-                    "{}x{}".format(*board),
-                    f"`{name}`",
-                    f"{games:,}",
-                    f"{seconds:.3f} s",
-                    f"{peak / 1e6:.0f} MB",
-                )
+                cells = f"{games:,}", f"{seconds:.3f} s", f"{peak / 1e6:.0f} MB"
+                row(f"{game.pegs}x{game.colours}", f"`{name}`", *cells)
 
 
 def too_large_to_list():

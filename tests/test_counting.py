@@ -279,3 +279,10 @@ def test_play_counts_and_hints_on_a_board_too_large_to_list(run):
     assert any(line.endswith(f" {game.count(history):,} codes left") for line in lines)
     (hint,) = (line.split()[0] for line in lines if "fits every answer" in line)
     assert game.score("11223344", hint) == history[0][1]
+
+
+def test_play_puts_a_long_count_on_a_line_of_its_own(run):
+    symbols, guess = "alpha,bravo,delta,gamma,kappa,omega,sigma,theta", "alpha " * 10
+    lines = run("play", "-p", 10, "--symbols", symbols, "--seed", 1, typed=f"{guess}\n\n").out.splitlines()
+    (count,) = (line for line in lines if line.endswith("codes left"))
+    assert len(count.split()) == 3

@@ -19,7 +19,7 @@ from .board import BoardOptions, board_options
 from .meter import Meter
 from .paint import paint_symbols, paint_turn
 from .review import show_review
-from .terminal import HELP, QUIT, Prompter, say, sentence
+from .terminal import HELP, QUIT, WIDTH, Prompter, say, sentence
 
 _REVIEW_UP_TO = 2_000_000  # codes; beyond that, grading the first moves takes minutes
 
@@ -100,7 +100,9 @@ class _Session:
         if guess != self._secret:
             with suppress(TooLargeError), Meter("counting"):
                 count = f"   {plural(counting.count(self._spec, self.rows), 'code')} left"
-        display.styled("  ", *paint_turn(self._game, *self.rows[-1]), count)
+        turn = paint_turn(self._game, *self.rows[-1])
+        width = sum(len(part if isinstance(part, str) else part[0]) for part in ["  ", *turn, count])
+        display.styled("  ", *turn, "\n" * (bool(count) and width > WIDTH), count)
 
     def _hint(self) -> None:
         try:
