@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from .. import checks
+from ..batch.spreading import first_alike
 from ..game import Game, spec_of
 from ..games.hard_mode import check_hard
 from ..games.history import Row
@@ -56,7 +57,7 @@ def best_guesses(
     problem = Problem(spec, (), (), consistent, False, check_hard(spec, hard) and not consistent)
     codes, ids = spec.codebook.checked(guesses, -1), spec.checked_ids(feedback_ids, -1)
     counts = game.count_candidates(codes, ids)
-    leads = _first_alike(np.where(codes < 0, -1, codes * len(spec.scoring) + ids))
+    leads = first_alike(codes.copy(), ids.copy())  # the kernel takes only fresh, contiguous arrays
     distinct = np.flatnonzero((leads == np.arange(len(leads))) & (counts > 0))
     positions = _positions(game, codes, ids, distinct)
     groups = _groups(problem, positions if problem.hard else _new_ones(positions, leads), codes, ids)
@@ -72,15 +73,6 @@ def best_guesses(
         for group, trees in results:
             best[group.games] = np.concatenate(trees)[:, GUESS]
     return best[leads[leads]]
-
-
-def _first_alike(turns: NDArray[np.int64]) -> Codes:
-    """For each game, the first that has the same turns, in whatever order."""
-    if not turns.size:
-        return np.zeros(len(turns), np.int64)
-    keys = np.ascontiguousarray(np.sort(turns, axis=1)).view(f"V{turns.shape[1] * turns.itemsize}").ravel()
-    _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
-    return firsts[kinds]
 
 
 def _positions(game: Game, codes: Codes, ids: Codes, games: Codes) -> Iterator[tuple[int, Position]]:

@@ -35,7 +35,7 @@ def fill_rows(
     most_threads: int | None = None,
 ) -> None:
     """Have `fill` write the results of the distinct games, at `work` each, and copy them to the rest."""
-    firsts = _firsts(guesses, ids)
+    firsts = first_alike(guesses, ids)
     is_first = firsts == np.arange(len(firsts))
     rows, copies = np.flatnonzero(is_first), np.flatnonzero(~is_first)
     if len(rows) * work <= (BRIEF if len(rows) > 1 else TASK):
@@ -53,7 +53,8 @@ def fill_rows(
         results[copies[some]] = results[firsts[copies[some]]]
 
 
-def _firsts(guesses: Turns, ids: Turns) -> Rows:
+def first_alike(guesses: Turns, ids: Turns) -> Rows:
+    """For each game, the first that has the same turns."""
     firsts, slots = np.zeros(len(ids), np.int64), np.zeros(1 << (len(ids) * 3 // 2).bit_length(), np.int64)
     for some in pieces(len(ids), 1 + ids.shape[1]):
         find_firsts(guesses, ids, some.start, slots, firsts[some])
