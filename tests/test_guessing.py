@@ -29,10 +29,10 @@ def ragged(game, count, turns, seed):
     rule=st.sampled_from(RULES),
     consistent=st.booleans(),
     seed=st.integers(0, 99),
-    limit=st.sampled_from([0, 500, 1 << 30]),
+    limit=st.sampled_from([1, 500, 1 << 30]),
 )
 def test_best_guesses_are_the_reference(game, rule, consistent, seed, limit, path, monkeypatch):
-    for name in ("_MASK_BYTES", "_TASK_PAIRS", "_SYMMETRY_FROM"):
+    for name in ("_MASK_BYTES", "_TASK_PAIRS", "_LOOKUP_FROM", "_SYMMETRY_FROM"):
         monkeypatch.setattr(guessing, name, limit)
     guesses, ids = ragged(game, 4, 3, seed)
     codes, secrets, wanted = codes_of(game), secrets_of(game), []
@@ -73,9 +73,9 @@ def test_a_guess_does_not_depend_on_the_batch_or_the_workers():
 
 
 def test_equal_positions_are_solved_once(monkeypatch):
-    solved, grow_trees = [], guessing.grow_trees
+    solved, first_guesses = [], guessing.first_guesses
     monkeypatch.setattr(
-        guessing, "grow_trees", lambda task, stop: solved.extend(task.positions) or grow_trees(task, stop)
+        guessing, "first_guesses", lambda *task: solved.extend(task[4]) or first_guesses(*task)
     )
     guesses = CLASSIC.encode(["1122", "2211", "1212", "1112"] * 50)[:, None]
     assert len(set(mm.best_guesses(CLASSIC, guesses, np.zeros_like(guesses)))) == len(solved) == 1
@@ -129,7 +129,7 @@ def test_a_small_job_starts_no_thread(monkeypatch):
     ],
 )
 def test_ctrl_c_stops_the_workers(job):
-    """Neither job could end within the time that `python` allows, and Python waits for every thread."""
+    """Python waits for every thread as it ends, so a search that went on would pass the timeout."""
     program = f"""
 import _thread, threading, numpy as np, mastermind_fast as mm
 game = mm.Game(6, 8)

@@ -15,16 +15,17 @@ from ..game import Game, spec_of
 from ..games.hard_mode import check_hard
 from ..games.history import Row
 from ..games.numbering import Codes
-from ..games.problem import Position, Problem, check_seed
+from ..games.problem import Problem, check_seed
 from ..greedy.brief import brevity
-from ..greedy.tasks import GrowTask, grow_trees
+from ..greedy.tasks import first_guesses
+from ..kernels.arrays import CodeList, Ints
 from ..rules import Rule, check_rule
 from ..runtime.pool import run_all
 from ..runtime.stop import Stop
-from ..tree import GUESS, Tree
 
 _MASK_BYTES = 1 << 23  # of the games whose candidates are listed at a time
 _TASK_PAIRS = 1 << 27  # of a guess and a candidate: some milliseconds
+_LOOKUP_FROM = 1 << 18  # pairs; a smaller position is solved in the time that it takes to look it up
 _SYMMETRY_FROM = 1 << 25  # pairs from which a position gains more by its history than by sharing a task
 
 
@@ -32,8 +33,9 @@ class _Group(NamedTuple):
     """The positions of one task, and the game of each."""
 
     problem: Problem
-    games: list[int]
-    positions: list[Position]
+    games: Codes
+    sizes: Codes
+    members: CodeList  # the candidates, end to end
 
 
 def best_guesses(
@@ -59,58 +61,51 @@ def best_guesses(
     counts = game.count_candidates(codes, ids)
     leads = first_alike(codes.copy(), ids.copy())  # the kernel takes only fresh, contiguous arrays
     distinct = np.flatnonzero((leads == np.arange(len(leads))) & (counts > 0))
-    positions = _positions(game, codes, ids, distinct)
-    groups = _groups(problem, positions if problem.hard else _new_ones(positions, leads), codes, ids)
 
-    def guess(group: _Group, stop: Stop) -> list[Tree]:
-        return grow_trees(GrowTask(group.problem, rule, seed, group.positions, descend=False), stop)
+    def guess(group: _Group, stop: Stop) -> Ints:
+        return first_guesses(group.problem, rule, seed, group.members, group.sizes, stop)
 
-    best = np.full(len(codes), -1)
+    best, groups = np.full(len(codes), -1), _groups(game, problem, codes, ids, counts, distinct, leads)
     with (
         brevity("guess", problem, rule, int(counts[distinct].sum())) as brief,
         closing(run_all(guess, groups, workers, brief)) as results,
     ):
-        for group, trees in results:
-            best[group.games] = np.concatenate(trees)[:, GUESS]
+        for group, found in results:
+            best[group.games] = found
     return best[leads[leads]]
 
 
-def _positions(game: Game, codes: Codes, ids: Codes, games: Codes) -> Iterator[tuple[int, Position]]:
-    step = 1 + _MASK_BYTES // len(game)
-    for start in range(0, len(games), step):
-        some = games[start : start + step]
-        for index, fits in zip(some.tolist(), game.candidate_mask(codes[some], ids[some]), strict=True):
-            yield index, Position(fits.nonzero()[0].astype(np.uint32))
-
-
-def _new_ones(positions: Iterator[tuple[int, Position]], leads: Codes) -> Iterator[tuple[int, Position]]:
-    """Drop each game with the candidates of an earlier one, and note that one in `leads`."""
-    seen: dict[bytes, int] = {}
-    for index, position in positions:
-        leads[index] = lead = seen.setdefault(hashlib.sha256(position.members.data).digest(), index)
-        if lead == index:
-            yield index, position
-
-
 def _groups(
-    problem: Problem, positions: Iterator[tuple[int, Position]], codes: Codes, ids: Codes
+    game: Game, problem: Problem, codes: Codes, ids: Codes, counts: Codes, games: Codes, leads: Codes
 ) -> Iterator[_Group]:
-    """A history matters only for hard mode and for symmetry, so most positions can do without."""
-    spec, group, pairs = problem.spec, _Group(problem, [], []), 0
-    for index, position in positions:
-        own_pairs = len(position) * len(spec)
-        if problem.hard or own_pairs >= _SYMMETRY_FROM:
-            turns = map(Row, codes[index].tolist(), ids[index].tolist())
-            history = tuple(row for row in turns if row.guess >= 0)
-            yield _Group(
-                replace(problem, history=history, whole=spec.secrets_keep_symmetry), [index], [position]
-            )
-            continue
-        group.games.append(index)
-        group.positions.append(position)
-        pairs += own_pairs
-        if pairs >= _TASK_PAIRS:
-            yield group
-            group, pairs = _Group(problem, [], []), 0
-    if group.games:
-        yield group
+    """The tasks for `games`. A game with the candidates of an earlier one gets that one in `leads`."""
+    seen: dict[bytes, int] = {}
+    step = 1 + _MASK_BYTES // len(game)
+    for some in (games[start : start + step] for start in range(0, len(games), step)):
+        places = np.flatnonzero(game.candidate_mask(codes[some], ids[some]))
+        members, sizes = (places % len(game)).astype(np.uint32), counts[some]
+        ends, shared = sizes.cumsum(), np.ones(len(some), np.bool_)
+        for at in np.flatnonzero((sizes * len(game) >= _LOOKUP_FROM) | problem.hard).tolist():
+            index, own = int(some[at]), members[ends[at] - sizes[at] : ends[at]]
+            if not problem.hard:
+                leads[index] = seen.setdefault(hashlib.sha256(own.data).digest(), index)
+            if leads[index] != index:
+                shared[at] = False
+            elif problem.hard or len(own) * len(game) >= _SYMMETRY_FROM:
+                shared[at], one = False, slice(at, at + 1)
+                yield _Group(_after(problem, codes[index], ids[index]), some[one], sizes[one], own)
+        yield from _cut(_Group(problem, some[shared], sizes[shared], members[shared.repeat(sizes)]))
+
+
+def _after(problem: Problem, codes: Codes, ids: Codes) -> Problem:
+    """A history matters only for hard mode and for symmetry, so most positions do without."""
+    history = tuple(row for row in map(Row, codes.tolist(), ids.tolist()) if row.guess >= 0)
+    return replace(problem, history=history, whole=problem.spec.secrets_keep_symmetry)
+
+
+def _cut(group: _Group) -> Iterator[_Group]:
+    """Into tasks of about _TASK_PAIRS."""
+    ends = group.sizes.cumsum()
+    cuts = np.flatnonzero(np.diff(ends * len(group.problem.spec) // _TASK_PAIRS)) + 1
+    runs = np.split(group.games, cuts), np.split(group.sizes, cuts), np.split(group.members, ends[cuts - 1])
+    return (_Group(group.problem, *run) for run in zip(*runs, strict=True) if len(run[0]))

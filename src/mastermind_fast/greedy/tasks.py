@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..games.numbering import Codes
 from ..games.problem import Position, Problem
 from ..games.spec import SMALL, GameSpec
+from ..kernels.arrays import CodeList, Ints
 from ..kernels.lanes import LANES
 from ..kernels.multisets import MAX_MULTISETS, multisets_of, multisets_pay
 from ..kernels.orders import symmetries_of
@@ -14,7 +16,7 @@ from ..kernels.scratch import new_scratch
 from ..kernels.tables import aligned, tables_of
 from ..rules import UNMEASURED, Rule
 from ..runtime.stop import Stop
-from ..tree import COLUMNS, DEPTH, FEEDBACK, Tree, graft
+from ..tree import COLUMNS, DEPTH, FEEDBACK, GUESS, Tree, graft
 from .kernels.groups import Groups
 from .kernels.grow import grow
 from .ranking import ranked
@@ -51,16 +53,39 @@ def grow_trees(task: GrowTask, stop: Stop) -> list[Tree]:
         for tree, position in zip(trees, task.positions, strict=True):
             tree[0, FEEDBACK] = position.feedback
         return trees
-    problem, spec, first = task.problem, task.problem.spec, task.positions[0]
+    problem, first = task.problem, task.positions[0]
     members = np.concatenate([position.members for position in task.positions])
-    depth, room = len(problem.history) + len(first.rows), spec.max_depth(len(members))
-    path = problem.path(first, room)
+    sizes, feedbacks = np.array([(len(position), position.feedback) for position in task.positions]).T
+    tree = _grow(task, first, members, sizes, feedbacks, stop)
+    tree[:, DEPTH] -= len(problem.history)
+    return np.split(tree, np.flatnonzero(tree[:, DEPTH] == len(first.rows))[1:])
 
-    pending = np.empty((min(len(path) * len(spec.scoring), len(members)) + len(task.positions), 4), np.int32)
-    end = len(members)
-    for row, position in enumerate(reversed(task.positions)):
-        pending[row] = end - len(position), end, position.feedback, depth
-        end -= len(position)
+
+def first_guesses(
+    problem: Problem, rule: Rule, seed: int, members: CodeList, sizes: Codes, stop: Stop
+) -> Ints:
+    """The rule's guess for each of many sets of candidates, which lie end to end in `members`."""
+    if callable(rule):
+        positions = list(map(Position, np.split(members, sizes.cumsum()[:-1])))
+        return np.concatenate(grow_trees(GrowTask(problem, rule, seed, positions, False), stop))[:, GUESS]
+    return _grow(GrowTask(problem, rule, seed, [], False), Position(members), members, sizes, 0, stop)[
+        :, GUESS
+    ]
+
+
+def _grow(
+    task: GrowTask, first: Position, members: CodeList, sizes: Codes, feedbacks: Codes | int, stop: Stop
+) -> Tree:
+    """The trees of sets of candidates that lie end to end, and have the turns of `first` behind them."""
+    assert isinstance(task.rule, str)
+    problem, spec = task.problem, task.problem.spec
+    path = problem.path(first, spec.max_depth(len(members)))
+    pending = np.empty((min(len(path) * len(spec.scoring), len(members)) + len(sizes), 4), np.int32)
+    ends, depth = sizes.cumsum(), len(problem.history) + len(first.rows)
+    for column, values in zip(
+        pending[: len(sizes)][::-1].T, (ends - sizes, ends, feedbacks, depth), strict=True
+    ):
+        column[:] = values
 
     by_multiset = task.rule not in UNMEASURED and not problem.consistent and multisets_pay(spec)
     # Each node wins or splits, but for those of the opening.
@@ -74,7 +99,7 @@ def grow_trees(task: GrowTask, stop: Stop) -> list[Tree]:
         rule_terms(problem, task.rule, task.seed),
         members,
         pending,
-        len(task.positions),
+        len(sizes),
         path,
         len(problem.history) + len(problem.opening),
         task.descend,
@@ -82,9 +107,7 @@ def grow_trees(task: GrowTask, stop: Stop) -> list[Tree]:
         new_groups(spec, len(members)),
         new_scratch(spec, len(members), stop.flag),
     )
-    tree = tree[:rows].copy()
-    tree[:, DEPTH] -= len(problem.history)
-    return np.split(tree, np.flatnonzero(tree[:, DEPTH] == len(first.rows))[1:])
+    return tree[:rows].copy()
 
 
 def new_groups(spec: GameSpec, candidates: int) -> Groups:
