@@ -160,6 +160,10 @@ def test_every_floor_is_at_most_the_cost_by_brute_force(game, data):
         (mm.Game(5, 8), {"history": [("11234", (1, 2)), ("15562", (1, 1)), ("77128", (0, 2))]}),
         (mm.Game.bulls_and_cows(3, "0123456", leading_zero=False), {}),
         (mm.Game(3, symbols=["red", "green", "blue", "pink"], repeats=False, guess_repeats=True), {}),
+        (
+            mm.Game.from_words(chr(0x4E00 + n) + chr(0x4E00 + n * n % 7) for n in range(100)),
+            {"secrets": range(90, 100)},
+        ),
     ],
     ids=str,
 )

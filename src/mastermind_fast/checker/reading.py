@@ -136,10 +136,10 @@ def _check_header(header: Any) -> None:
     flags = ("repeats", "guess_repeats", "leading_zero", "consistent", "bulls_and_cows")
     tests: dict[str, Any] = {
         "pegs": lambda value: whole(value) and 1 <= value <= 10,
-        "symbols": lambda value: listed(value, symbol, 64) and value,
+        "symbols": lambda value: listed(value, symbol, 255) and value,
         "scoring": lambda value: value in SCORINGS,
         "words": lambda value: value is None or (listed(value, word, MAX_CODES) and value),
-        "history": lambda value: listed(value, turn, 1000),
+        "history": lambda value: listed(value, turn, MAX_HEADER),
         "opening": lambda value: listed(value, whole, 100),
         "tree": wholes,
         **dict.fromkeys(("secrets", "only"), lambda value: value is None or wholes(value)),

@@ -1,0 +1,92 @@
+"""Make and check certificates, and print the rows for docs/certificates.md.
+
+Boards are named as in docs/results.md, with x for the times sign. By default: all whose least total it calls
+proven. Finished steps are kept in a folder, and not done again.
+"""
+
+import argparse
+import json
+import re
+import time
+from pathlib import Path
+
+from measure import expect, heading, row, timed
+from results import BOARDS, PAGE
+
+import mastermind_fast as mm
+from mastermind_fast.formats.files import writing
+
+TIMES = "\N{MULTIPLICATION SIGN}"
+
+
+def proven_totals() -> dict[str, int]:
+    """The first figure in bold of a row, if more columns follow it."""
+    rows = re.findall(r"^\| ([^|]+) \|[^*\n]*\*\*(\d+)\*\* proven \| ", PAGE.read_text("utf-8"), re.MULTILINE)
+    return {name: int(total) for name, total in rows if name in BOARDS}
+
+
+def make(game: mm.Game, path: Path, workers: int | None) -> dict[str, float]:
+    searched = []
+
+    def note(progress: mm.Progress) -> None:
+        if progress.stage == "certificate":
+            searched.append(time.perf_counter())
+
+    start = time.perf_counter()
+    total = mm.optimal(game, certificate=path, workers=workers, progress=note).total
+    return {"total": total, "search": searched[0] - start, "making": time.perf_counter() - searched[0]}
+
+
+def measure(game: mm.Game, path: Path, workers: int | None) -> dict[str, float]:
+    kept = path.with_suffix(".json")
+
+    def keep(facts: dict[str, float]) -> dict[str, float]:
+        with writing(kept) as stream:
+            stream.write(json.dumps(facts).encode())
+        return facts
+
+    facts = (
+        json.loads(kept.read_text()) if kept.exists() and path.exists() else keep(make(game, path, workers))
+    )
+    if "checking" not in facts:
+        checked, facts["checking"] = timed(lambda: mm.check_certificate(path, workers=workers))
+        expect((checked.game, checked.total), (game, facts["total"]))
+    return keep(facts)
+
+
+def warm_up(game: mm.Game, path: Path) -> None:
+    """So that no time includes compiling."""
+    mm.optimal(game, certificate=path, secrets=game.secrets[:200])
+    mm.check_certificate(path)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("boards", nargs="*", help='like 4x7 or "B&C, 0-9"')
+    parser.add_argument(
+        "--wordle", nargs=2, type=Path, metavar=("ANSWERS", "GUESSES"), help="alone if no board is named"
+    )
+    parser.add_argument("--folder", type=Path, default=PAGE.parent.parent / ".benchmarks" / "certificates")
+    parser.add_argument("--workers", type=int)
+    options, totals = parser.parse_args(), proven_totals()
+    games = {}
+    for name in options.boards or ([] if options.wordle else totals):
+        if size := re.fullmatch(rf"(\d+)[x{TIMES}](\d+)", name):
+            games[TIMES.join(size.groups())] = mm.Game(*map(int, size.groups()))
+        elif name in BOARDS:
+            games[name] = BOARDS[name][0]
+        else:
+            parser.error(f"there is no board {name!r}")
+    if options.wordle:
+        answers, guesses = (path.read_text("utf-8").split() for path in options.wordle)
+        games["Wordle"] = mm.Game.from_words(answers, guesses=guesses, scoring="by-place")
+    options.folder.mkdir(parents=True, exist_ok=True)
+    heading("board", "least total", "kB", "search, s", "making, s", "checking, s")
+    for name, game in games.items():
+        path = options.folder / (re.sub(r"\W+", "-", name.replace(TIMES, "x")) + ".proof")
+        if not path.exists():
+            warm_up(game, options.folder / "warm-up")
+        facts = measure(game, path, options.workers)
+        expect(facts["total"], totals.get(name, facts["total"]))
+        seconds = (f"{facts[step]:.1f}" for step in ("search", "making", "checking"))
+        row(name, facts["total"], f"{path.stat().st_size / 1000:,.1f}", *seconds)
