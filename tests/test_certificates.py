@@ -174,6 +174,25 @@ def test_games_with_deeper_proofs(tmp_path, game, arguments):
     assert repr(checked) == repr(best)
 
 
+@pytest.mark.parametrize(
+    "game",
+    [mm.Game(4, 7), mm.Game(5, 5, scoring="by-place"), mm.Game(7, 3, scoring="by-place")],
+    ids=str,
+)
+def test_a_scan_of_many_blocks_misses_no_guess(game):
+    built, rng = games.build_game(question(game)), np.random.default_rng(0)
+    assert sorted(map(bytes, built.ranked.T.copy())) == sorted(map(bytes, built.table.T.copy()))
+    assert all(
+        built.ranked[:, block * rules.BLOCK :].max() < reach for block, reach in enumerate(built.reach)
+    )
+    room = games.new_room(built, np.zeros(1, np.uint8))
+    for size in (5, 12, 31, 100, 700, len(game)):
+        members = np.sort(rng.choice(len(game), size, replace=False)).astype(np.uint16)
+        feedbacks = np.sort(game.score_matrix[:, members].astype(int))
+        most = max(1 + np.count_nonzero(np.diff(feedbacks), axis=1) + np.isin(range(len(game)), members))
+        assert rules.scan_floor(built, members, room) == (3 * size - most if most < size else 2 * size - 1)
+
+
 def test_a_table_too_wide_for_bytes():
     game = mm.Game(7, 3, scoring="by-place").with_secrets(range(0, 2187, 3))
     built = games.build_game(question(game))

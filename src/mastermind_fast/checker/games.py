@@ -96,7 +96,18 @@ def build_game(question: Question) -> Game:
     numbers = np.full(0 if question.words else colours**question.pegs, -1, np.int32)
     if not question.words:
         numbers[np.ravel_multi_index(tuple(codes.T), (colours,) * question.pegs)] = np.arange(len(codes))
-    return Game(codes, colours, numbers, secrets, table, int(table.max()) + 1, question.consistent)
+    return Game(
+        codes, colours, numbers, secrets, table, int(table.max()) + 1, *rank(table), question.consistent
+    )
+
+
+def rank(table: Array) -> tuple[Array, Array]:
+    """A scan takes a pass for every 32 feedbacks, so put the guesses with the most side by side."""
+    if table.max() >= 32:
+        order = np.argsort(table.max(axis=0))[::-1]
+        table = table.take(order, 1, aligned(table.size, table.dtype.type).reshape(table.shape), "clip")
+    highest = table.max(axis=0).reshape(-1, rules.BLOCK).max(axis=1).astype(np.int64)
+    return table, np.maximum.accumulate(highest[::-1])[::-1] + 1
 
 
 def check_permutations(question: Question, permutations: Array) -> None:

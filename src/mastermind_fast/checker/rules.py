@@ -35,6 +35,8 @@ class Game(NamedTuple):
     secrets: Array  # the code of each candidate
     table: Array  # [candidate, guess]: WIN, or 1, 2, ... for the other feedbacks that this guess gets
     feedbacks: int  # more than any entry of the table
+    ranked: Array  # the table's columns in some order, for scans that need not know which guess is which
+    reach: Array  # by block of `ranked`: more than any entry from there on
     consistent: bool  # whether only candidates may be guessed
 
 
@@ -177,16 +179,16 @@ def count_bits(word: Any) -> Any:
 
 
 @compiled
-def count_parts(game: Game, members: Array, start: int, room: Room) -> Int:
+def count_parts(table: Array, feedbacks: int, members: Array, start: int, room: Room) -> Int:
     """For a block of guesses, put in `room.tally` their parts, with a win counted twice. Return the most."""
     seen, tally = room.seen, room.tally
     tally[:] = 0
-    for low in range(0, game.feedbacks, 32):
+    for low in range(0, feedbacks, 32):
         seen[:] = 0
         for index in range(0, len(members), 2):  # two candidates a pass; the last may be its own partner
-            one = game.table[members[index], start:]
-            two = game.table[members[min(index + 1, len(members) - 1)], start:]
-            if game.feedbacks <= 32:
+            one = table[members[index], start:]
+            two = table[members[min(index + 1, len(members) - 1)], start:]
+            if feedbacks <= 32:
                 for lane in range(BLOCK):
                     seen[lane] |= np.uint32(1 << (one[lane] & 31)) | np.uint32(1 << (two[lane] & 31))
             else:
@@ -210,8 +212,10 @@ def scan_floor(game: Game, members: Array, room: Room) -> Int:
     if index >= 0:
         return scanned.floors[index]
     most = 0
-    for start in range(0, len(game.codes), BLOCK):
-        most = max(most, count_parts(game, members, start, room))
+    for block, reach in enumerate(game.reach):
+        if most > reach:  # no later guess has feedbacks enough to do better
+            break
+        most = max(most, count_parts(game.ranked, reach, members, block * BLOCK, room))
         if most >= size:  # this scan cannot beat the other floors
             most = size + 1
             break
@@ -290,7 +294,7 @@ def all_guess_floors(game: Game, members: Array, room: Room) -> Int:
         return size - 1 - fewest_clashes(game, members, size, room)
     most = 0
     for start in range(0, len(floors), BLOCK):
-        count_parts(game, members, start, room)
+        count_parts(game.table, game.feedbacks, members, start, room)
         block = floors[start:]
         for lane in range(BLOCK):
             block[lane] = 3 * size - room.tally[lane]
