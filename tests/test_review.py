@@ -284,6 +284,12 @@ def test_files_that_cannot_be_graded(run, options, log, code, message):
     assert message in ran.err
 
 
+def test_a_name_is_the_same_however_its_accents_are_stored(run):
+    log = LOG.replace("ann,a", "Zoe\u0308,e\u0301", 1).replace("ann,a", "Zo\u00eb,\u00e9")
+    first, *_ = run("review", "-", "--by", "player", "--effort", "bits", "--json", typed=log).objects
+    assert (first["group"], first["games"], first["moves"]) == ("Zo\u00eb", 1, 2)
+
+
 def test_names_stay_text(run):
     ran = run("review", "-", "--by", "player", typed=LOG.replace("bob", "[red]\x1b[2J"))
     assert "[red]\\x1b[2J" in ran.out

@@ -1,6 +1,7 @@
 """Logs of one game, or of many."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -41,7 +42,8 @@ def read_games(source: Source, spec: GameSpec, by: str | None = None) -> list[Lo
     ):
         name, group = None, ""
         if cells and len(cells) > max(map(len, _TURN_COLUMNS)):
-            *cells, name, group = cells
+            name, group = (unicodedata.normalize("NFC", cell) for cell in cells[-2:])
+            cells = cells[:-2]
         elif by is not None:
             raise MastermindError(f"{name_of(source)} needs the columns 'game' and {quote(by)} for --by")
         game = games.get(name) or games.setdefault(name, LoggedGame(name, group))
