@@ -151,7 +151,7 @@ def _share_memory(
             "of moves: raise `memory` to that, or set a time limit"
         )
     # Zeroing a cache far larger than a small search can fill would take longer than the search.
-    return min(memory // threads, max(1 << 16, len(root) ** 2 * 4)), max(levels, least)
+    return min(memory // threads, max(1 << 16, len(root) ** 2)), max(levels, least)
 
 
 def _compile(spec: GameSpec) -> None:

@@ -11,19 +11,24 @@ from ..games.problem import Position, Problem, set_problem
 from ..games.spec import GameSpec
 from ..kernels.arrays import CodeList, GameTables, Ints
 from ..kernels.lanes import LANES
+from ..kernels.multisets import MAX_MULTISETS, NO_MULTISETS, multisets_of
 from ..kernels.orders import symmetries_of
+from ..kernels.parts import RUN
 from ..kernels.scratch import new_scratch
 from ..kernels.symmetry import Symmetries
-from ..kernels.tables import tables_of, whole_blocks
+from ..kernels.tables import aligned, tables_of, whole_blocks
 from ..rules import AVERAGE
 from ..runtime.stop import Stop
 from ..tree import COLUMNS, DEPTH, Tree
 from .kernels import cache
 from .kernels.floors import NEVER
 from .kernels.moves import Moves, distinct_moves
+from .kernels.screen import WORDS, Screen
 from .kernels.search import OutOfWork, Search, best_tree
+from .kernels.sieve import MAX_PLACES, Sieve
 from .terms import Terms
 
+SIEVED_SHARE = 3  # where more than one guess in so many passes the sieve, a plain scan is quicker
 MATRIX_UP_TO = 8192  # a search returns to the same few rows, so it gains from a matrix larger than the cache
 
 
@@ -117,7 +122,9 @@ def _search(task: SearchTask, stop: Stop) -> Outcome:
     limits = task.terms.guesses_left(position), task.max_parts, task.cutoff
     scratch = new_scratch(spec, len(position), stop.flag)
     try:
-        rows, cost = best_tree(tables, symmetries, search, members, guesses, pending, *limits, tree, scratch)
+        rows, cost = best_tree(
+            tables, _sieve(problem), symmetries, search, members, guesses, pending, *limits, tree, scratch
+        )
     except OutOfWork:
         rows, cost = 0, 0
     tree[:rows, DEPTH] -= len(problem.history)
@@ -146,11 +153,43 @@ def _working_space(task: SearchTask, tables: GameTables, symmetries: Symmetries)
         parts=np.empty((depths, min(tables.feedbacks, size), 3), np.int32),
         tried=np.empty((depths, task.width), np.uint64),
         moves=Moves(
-            rows(room if problem.hard else size, np.uint32), rows(room), rows(room), rows(room // LANES)
+            rows(room if problem.hard else max(size, room // SIEVED_SHARE), np.uint32),
+            rows(room),
+            rows(room),
+            rows(room // LANES),
         ),
         top=len(problem.history) + len(task.position.rows),
         kept=np.empty((depths, *symmetries.kept.shape), np.uint8),
         renamings=np.empty((depths, *symmetries.renamings.shape), np.uint8),
+        screen=Screen(
+            members=np.empty(WORDS * LANES, np.uint32),
+            planes=aligned(WORDS * (tables.places + tables.colours), np.uint8),
+            marks=aligned(WORDS * RUN * 3, np.uint8),
+            parts=np.empty((LANES, WORDS), np.int64),
+            sizes=np.empty(LANES, np.int32),
+            part=np.empty(RUN + 8, np.uint32),
+        ),
+    )
+
+
+def _sieve(problem: Problem) -> Sieve | None:
+    """A scoring that has no use for one gets None, so that none of it is compiled."""
+    spec = problem.spec
+    if not spec.scoring.splits_by_multiset:
+        return None
+    usable = 0 < spec.multisets <= MAX_MULTISETS and spec.pegs <= MAX_PLACES and not problem.consistent
+    multisets = multisets_of(spec) if usable else NO_MULTISETS
+    blocks = len(multisets.lowest) // LANES
+    return Sieve(
+        multisets,
+        spec.symmetry.movable_colours,
+        spec.definition.codes_repeat,
+        problem.whole,
+        kinds=np.empty(RUN, np.uint32),
+        debts=aligned(blocks, np.uint16).ravel(),
+        late=aligned(blocks, np.uint8).ravel(),
+        parts=aligned(blocks, np.uint8).ravel(),
+        rows=aligned(MAX_PLACES + 1, np.uint8),
     )
 
 

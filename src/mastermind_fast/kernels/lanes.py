@@ -166,6 +166,12 @@ def lowest_bit(_: Any, word: Any) -> Any:
 
 
 @_intrinsic
+def set_bits(_: Any, word: Any) -> Any:
+    """How many of an int's bits are set."""
+    return types.int64(types.int64), lambda _, builder, __, values: builder.ctpop(values[0])
+
+
+@_intrinsic
 def count_bits(_: Any, value: Any) -> Any:
     return value(value), lambda _, builder, __, values: _call(builder, "ctpop", values[0].type, values[0])
 

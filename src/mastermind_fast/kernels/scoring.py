@@ -2,7 +2,7 @@
 
 from .arrays import Bytes, GameTables, Int, blocks_for
 from .jit import inline, per_scoring
-from .lanes import Lanes, load
+from .lanes import Lanes, load, prefetch
 
 
 @per_scoring
@@ -26,7 +26,9 @@ def stored_pair(tables: GameTables, guess: int, secret: int) -> Int:
 @per_scoring
 def stored_block(tables: GameTables, block: int, secret: int) -> Lanes:
     """`score_block`, from the matrix."""
-    return load(tables.matrix, secret * blocks_for(len(tables.codes)) + block)
+    row = secret * blocks_for(len(tables.codes)) + block
+    prefetch(tables.matrix, row + 2)
+    return load(tables.matrix, row)
 
 
 @inline

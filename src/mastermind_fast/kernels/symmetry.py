@@ -96,11 +96,11 @@ def is_trivial(alike: Likeness, colours: int) -> bool:
 
 
 @inline
-def colours_are_lowest(symmetries: Symmetries, alike: Likeness, used: int) -> bool:
+def colours_are_lowest(repeats: bool, alike: Likeness, used: int) -> bool:
     """Whether a guess with just these colours can be the lowest of its class."""
     free, dead = alike.free & ~used, alike.dead & ~used
     allowed = ~alike.free | (free & -free) - 1
-    allowed &= ~alike.dead | (alike.dead & -alike.dead if symmetries.repeats else (dead & -dead) - 1)
+    allowed &= ~alike.dead | (alike.dead & -alike.dead if repeats else (dead & -dead) - 1)
     return not used & ~allowed
 
 

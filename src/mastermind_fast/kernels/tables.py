@@ -64,12 +64,13 @@ def build_tables(spec: GameSpec, with_matrix: bool) -> GameTables:
     tables = TABLES[spec.scoring.name](
         *sizes, listing.T.copy(), earlier, codes, aligned(0, spec.scoring.dtype), codes[:0], planes
     )
-    if with_matrix and spec.scoring.is_symmetric:
+    if with_matrix and spec.scoring.is_symmetric and len(spec) <= SMALL:
         return tables._replace(matrix=_rows(whole_blocks(spec.matrix)).reshape(len(spec), -1))
     if len(spec) * (spec.pegs + spec.colours) <= MAX_PLANE_BYTES:
         counts = [(listing == colour).sum(0, np.uint8) for colour in range(spec.colours)]
         tables = tables._replace(planes=by_block(whole_blocks(np.vstack([listing, *counts]))))
-    return _with_rows_for(spec.secrets.astype(np.uint32), tables) if with_matrix else tables
+    secrets = codes[: len(spec)] if spec.scoring.is_symmetric else spec.secrets.astype(np.uint32)
+    return _with_rows_for(secrets, tables) if with_matrix else tables
 
 
 def _with_rows_for(secrets: CodeList, tables: GameTables) -> GameTables:

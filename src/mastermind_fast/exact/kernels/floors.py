@@ -69,6 +69,12 @@ def three_guesses(objective: int, size: int, guesses_left: int) -> Int:
 
 
 @inline
+def perfect_cost(objective: int, size: int, guesses_left: int) -> Int:
+    """The cost if a candidate splits perfectly."""
+    return size * price(objective, guesses_left) + (size - 1) * price(objective, guesses_left - 1)
+
+
+@inline
 def most_saved(objective: int, guesses_left: int, parts: Lanes, wins: Lanes) -> Lanes:
     """The most that a guess saves on `three_guesses`: one candidate a part needs no third guess."""
     return (parts & -price(objective, guesses_left - 2)) + (wins & price(objective, guesses_left - 1))
@@ -97,10 +103,15 @@ def parts_floor(
     members: CodeList,
     guesses: CodeList,
     guesses_left: int,
+    enough: int,
     scratch: Scratch,
 ) -> tuple[Int, Int]:
-    """A floor where no candidate splits perfectly, and a guess that attains it, or -1."""
-    size, saved = len(members), 0
+    """A floor where no candidate splits perfectly, and a guess that attains it, or -1.
+
+    No work is spent on raising it above `enough`.
+    """
+    size = len(members)
+    saved = min(max(0, three_guesses(objective, size, guesses_left) - enough), 255)
     for block in range(blocks_for(len(guesses))):
         parts, wins = count_parts(
             tables, members, guesses, block, parts_needed(objective, size, guesses_left, saved), scratch

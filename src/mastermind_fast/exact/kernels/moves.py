@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for
+from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, blocks_for
 from ...kernels.jit import entry, inline, kernel
 from ...kernels.lanes import (
     LANES,
@@ -91,9 +91,9 @@ def list_moves(
 
 @kernel
 def next_move(moves: Moves, cutoff: int) -> Int:
-    """Take the most promising move with a floor below `cutoff`, and return its guess, or -1."""
+    """The slot of the most promising move with a floor below `cutoff`, or -1."""
     rows = blocks_for(blocks_for(len(moves.guesses)))
-    while True:
+    while rows:
         leading = load(moves.leaders, 0)
         for row in range(1, rows):
             leading = min(leading, load(moves.leaders, row))
@@ -107,10 +107,9 @@ def next_move(moves: Moves, cutoff: int) -> Int:
         priorities = where(load(moves.floors, block) < cutoff, load(moves.priorities, block), SPENT)
         found = bits(priorities == priority)
         if found:
-            slot = block * LANES + lowest_bit(found)
-            moves.priorities[slot] = SPENT
-            return as_int(moves.guesses[slot])
+            return block * LANES + lowest_bit(found)
         moves.leaders[block] = least(priorities)
+    return -1
 
 
 @entry

@@ -21,8 +21,10 @@ from ...kernels.split import fewest_clashes, split
 from ...kernels.symmetry import Likeness, Symmetries, has_lower_twin, likeness
 from ...rules import AVERAGE
 from .cache import Cache, recall, remember
-from .floors import NEVER, parts_floor, parts_suffice, price, size_floor
-from .moves import Moves, list_moves, next_move
+from .floors import NEVER, parts_floor, parts_suffice, perfect_cost, price, size_floor
+from .moves import SPENT, Moves, list_moves, next_move
+from .screen import Screen, drop_refuted
+from .sieve import Sieve, can_sieve, list_below, sieved_floor
 
 CACHE_FROM = 10  # a smaller set is quicker to bound afresh than to look up
 PAIRS_AN_ORDER = 2000  # look for symmetries of the places if a scan has this many pairs for each
@@ -52,11 +54,13 @@ class Search(NamedTuple):
     top: int
     kept: Bytes  # as in Symmetries
     renamings: Bytes
+    screen: Screen
 
 
 @kernel
 def explore(
     tables: GameTables,
+    sieve: Sieve | None,
     symmetries: Symmetries,
     search: Search,
     members: CodeList,
@@ -70,28 +74,34 @@ def explore(
 ) -> tuple[Int, Int]:
     """Search a position that costs `lower` or more. If any guesses are `given`, try just those."""
     width = 0 if len(given) else search.width
-    moves = moves_at(tables, search, members, given, depth, scratch)
-    # A width counts the most promising moves whatever their floors, so that its value depends on no cutoff.
-    floor, most = list_moves(
-        tables, search.objective, members, guesses_left, max_parts, NEVER if width else cutoff, moves, scratch
+    moves, floor, max_parts = open_moves(
+        tables, sieve, search, members, given, depth, guesses_left, max_parts, cutoff, scratch
     )
-    lower, max_parts = max(lower, floor), max_parts if len(given) else min(max_parts, most)
-    own, alike = symmetries_at(symmetries, search, depth), Likeness(0, 0, 0)
+    lower, own, alike = max(lower, floor), symmetries_at(symmetries, search, depth), Likeness(0, 0, 0)
     best, best_guess, tried, parts = cutoff, -1, 0, search.parts[depth]
+    screens = search.objective == AVERAGE and not width and can_sieve(sieve, AVERAGE, len(members), 0)
+    screened = NEVER  # the cutoff that the remaining moves were screened under
     while best > lower and (tried < width or not width) and not is_set(scratch.stop):
-        guess = next_move(moves, NEVER if width else best)
-        if guess < 0:
+        slot = next_move(moves, NEVER if width else best)
+        if slot < 0:
             break
         if tried and not (alike.orders or len(given)):  # only now, as the first move often settles it
-            dear = len(members) * len(moves.guesses) >= PAIRS_AN_ORDER * len(own.orders)
+            dear = len(members) * len(tables.codes) >= PAIRS_AN_ORDER * len(own.orders)
             alike = likeness(tables, own, search.path[:depth], members, len(own.orders) if dear else 1)
+        if screens and tried and best < screened:
+            path, screened = search.path[: depth + 1], best
+            drop_refuted(tables, sieve, search.screen, own, alike, members, moves, path, max_parts, best)
+            continue
+        guess, moves.priorities[slot] = as_int(moves.guesses[slot]), SPENT
         if has_lower_twin(tables, own, alike, guess):
             continue
         split(tables, guess, members, search.starts[depth], scratch)
         if width and not is_new_partition(tables, search, members, depth, tried):
             continue
         tried, search.path[depth] = tried + 1, guess
-        total, count = estimate_parts(tables, search, members, depth, guesses_left, max_parts, best, scratch)
+        total, count = estimate_parts(
+            tables, sieve, search, members, depth, guesses_left, max_parts, best, scratch
+        )
 
         # A bound is much cheaper to prove a little way below the truth. So rather than solve each part in
         # turn, ask each for its share of the gap to `best`, and go round again with those still open.
@@ -107,6 +117,7 @@ def explore(
                 part = members[start : start + size]
                 cost, known = explore(
                     tables,
+                    sieve,
                     symmetries,
                     search,
                     part,
@@ -134,17 +145,57 @@ def explore(
     return best, best_guess
 
 
+@inline
+def open_moves(
+    tables: GameTables,
+    sieve: Sieve | None,
+    search: Search,
+    members: CodeList,
+    given: CodeList,
+    depth: int,
+    guesses_left: int,
+    max_parts: int,
+    cutoff: int,
+    scratch: Scratch,
+) -> tuple[Moves, Int, Int]:
+    """The moves that may get below `cutoff`, a floor for all moves, and `max_parts`."""
+    objective, moves = search.objective, moves_at(tables, search, members, given, depth, scratch)
+    if search.width and not len(given):
+        cutoff = NEVER  # a width counts the most promising moves, so that its value depends on no cutoff
+    count = -1
+    if (
+        cutoff < NEVER
+        and guesses_left > 2
+        and not len(given)
+        and can_sieve(sieve, objective, len(members), guesses_left)
+    ):
+        debt, listed = (
+            cutoff - perfect_cost(objective, len(members), guesses_left),
+            search.moves.guesses[depth - search.top],
+        )
+        path, total = search.path[:depth], objective == AVERAGE
+        count, max_parts = list_below(tables, sieve, members, total, max_parts, path, debt, listed)
+        if count >= 0:
+            moves = Moves(listed[:count], moves.floors, moves.priorities, moves.leaders)
+    floor, most = list_moves(tables, objective, members, guesses_left, max_parts, cutoff, moves, scratch)
+    if count >= 0:  # the other guesses cost `cutoff` or more
+        return moves, min(floor, cutoff), max_parts
+    return moves, floor, max_parts if len(given) else min(max_parts, most)
+
+
 @kernel
 def estimate(
     tables: GameTables,
+    sieve: Sieve | None,
     search: Search,
     members: CodeList,
     depth: int,
     guesses_left: int,
     max_parts: int,
+    enough: int,
     scratch: Scratch,
 ) -> tuple[Int, Int]:
-    """A cost and a guess, as from a search, but looking one guess ahead at most."""
+    """A cost and a guess, as from a search, but looking one guess ahead at most, and up to `enough`."""
     objective, size = search.objective, len(members)
     floor = size_floor(objective, size, guesses_left, max_parts)
     if floor == NEVER or size <= 2:
@@ -155,9 +206,7 @@ def estimate(
             tables, members, 2 if objective == AVERAGE and guesses_left > 2 else 1, scratch
         )
         if guess >= 0:
-            return size * price(objective, guesses_left) + (size - 1) * price(
-                objective, guesses_left - 1
-            ) + clashes, guess
+            return perfect_cost(objective, size, guesses_left) + clashes, guess
     key = (
         key_of(tables, search, members, depth, guesses_left)
         if size >= CACHE_FROM
@@ -170,8 +219,11 @@ def estimate(
     if not (by_parts or objective == AVERAGE):  # one guess ahead, there is no price to see yet
         return floor, -1
     moves = moves_at(tables, search, members, members[:0], depth, scratch)
-    if by_parts:
-        cost, guess = parts_floor(tables, objective, members, moves.guesses, guesses_left, scratch)
+    if can_sieve(sieve, objective, size, guesses_left):
+        path = search.path[:depth]
+        cost, guess = sieved_floor(tables, sieve, objective, members, guesses_left, max_parts, path, enough)
+    elif by_parts:
+        cost, guess = parts_floor(tables, objective, members, moves.guesses, guesses_left, enough, scratch)
     else:
         cost, _ = list_moves(tables, objective, members, guesses_left, max_parts, 0, moves, scratch)
     if size >= CACHE_FROM and not is_set(scratch.stop):
@@ -182,6 +234,7 @@ def estimate(
 @inline
 def estimate_parts(
     tables: GameTables,
+    sieve: Sieve | None,
     search: Search,
     members: CodeList,
     depth: int,
@@ -215,8 +268,9 @@ def estimate_parts(
         if total >= best:
             break
         start, size = parts[index, PART_START], as_int(parts[index, PART_SIZE])
+        part, enough = members[start : start + size], min(NEVER, best - total + parts[index, PART_FLOOR])
         cost, known = estimate(
-            tables, search, members[start : start + size], depth + 1, guesses_left - 1, max_parts, scratch
+            tables, sieve, search, part, depth + 1, guesses_left - 1, max_parts, enough, scratch
         )
         total += cost - parts[index, PART_FLOOR]
         still_open = keep_open(parts, still_open, start, size, cost, known)
@@ -289,6 +343,7 @@ def key_of(tables: GameTables, search: Search, members: CodeList, depth: int, gu
 @entry
 def best_tree(
     tables: GameTables,
+    sieve: Sieve | None,
     symmetries: Symmetries,
     search: Search,
     members: CodeList,
@@ -311,11 +366,24 @@ def best_tree(
         start, stop, feedback, depth = position_at(pending, count)
         part, allowed = members[start:stop], guesses_left - (depth - search.top)
         cost, guess = (
-            (0, -1) if len(given) else estimate(tables, search, part, depth, allowed, max_parts, scratch)
+            (0, -1)
+            if len(given)
+            else estimate(tables, sieve, search, part, depth, allowed, max_parts, cutoff, scratch)
         )
         if guess < 0 and cost < cutoff:
             cost, guess = explore(
-                tables, symmetries, search, part, given, depth, allowed, max_parts, cost, cutoff, scratch
+                tables,
+                sieve,
+                symmetries,
+                search,
+                part,
+                given,
+                depth,
+                allowed,
+                max_parts,
+                cost,
+                cutoff,
+                scratch,
             )
         if is_set(scratch.stop) or (cost >= cutoff and not rows):
             return 0, cutoff

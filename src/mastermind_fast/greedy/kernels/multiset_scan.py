@@ -56,7 +56,7 @@ def scan_multisets(
             if multiset >= len(multisets.colours):
                 break
             used = multisets.colours[multiset]
-            if not colours_are_lowest(symmetries, alike, used):
+            if not colours_are_lowest(symmetries.repeats, alike, used):
                 continue
             start, stop = multisets.starts[multiset], multisets.starts[multiset + 1]
             guesses = multisets.guesses[start * LANES : stop * LANES]

@@ -1,0 +1,237 @@
+"""Counting parts one colour multiset at a time, where the multisets fix black plus white.
+
+All the guesses of a multiset split the candidates into the same *groups*, by that sum, and a group with the
+sum t splits into t + 1 parts at most. That puts a floor under all those guesses at once. Few multisets pass
+it, and for those only blacks are left to count.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, as_int, as_size, blocks_for, pad
+from ...kernels.jit import inline, kernel
+from ...kernels.lanes import (
+    LANES,
+    Lanes,
+    bits,
+    count_bits,
+    count_up,
+    lanes,
+    least,
+    load,
+    lowest_bit,
+    most,
+    store,
+    where,
+)
+from ...kernels.multisets import Multisets
+from ...kernels.parts import RUN
+from ...kernels.symmetry import Likeness, colours_are_lowest, colours_of
+from ...rules import AVERAGE, TAIL
+from .floors import NEVER, perfect_cost, price
+
+MAX_PLACES = 7  # a byte has a bit for each number of blacks
+MAX_DEBT = 1 << 15
+
+
+class Sieve(NamedTuple):
+    """A game's multisets, which are empty if it cannot go by them, and one thread's working space.
+
+    A guess's *debt* is what its floor lies above the cost of a candidate that splits perfectly.
+    """
+
+    multisets: Multisets
+    movable: int  # as in Symmetries
+    repeats: bool
+    whole: bool
+    kinds: CodeList  # by candidate: its multiset
+    debts: NDArray[np.uint16]  # by multiset: the least debt of its guesses
+    late: Bytes  # by multiset: the candidates that need a fourth guess, at the least
+    parts: Bytes  # by multiset: the most parts of its guesses, the win aside
+    rows: Bytes  # a row for each sum
+
+
+@inline
+def can_sieve(sieve: Sieve | None, objective: int, size: int, guesses_left: int) -> bool:
+    if sieve is None:
+        return False
+    priced = objective == AVERAGE or guesses_left == 2 or (objective == TAIL and guesses_left == 3)
+    return priced and size <= RUN and len(sieve.debts) > 0
+
+
+@inline
+def unplayed(tables: GameTables, sieve: Sieve, path: Ints) -> int:
+    """A bit for each colour that no guess has had, if that makes them alike."""
+    free = sieve.movable if sieve.whole else 0
+    for guess in path:
+        free &= ~colours_of(tables, guess)
+    return free
+
+
+@inline
+def debts_of(size: int, total: bool, parts: Lanes, wins: Lanes, late: Lanes) -> Lanes:
+    """Each clash needs a third guess. A `total` also pays for a first that cannot win, and for a fourth."""
+    clashes = lanes(size - parts, np.uint16)
+    return clashes + late + (1 - wins) if total else clashes
+
+
+@kernel
+def bound_multisets(
+    tables: GameTables, sieve: Sieve, members: CodeList, total: bool, max_parts: int, free: int
+) -> tuple[Likeness, Int]:
+    """Fill in the sieve for these candidates. Return which colours are alike, and the least debt."""
+    multisets, live, size = sieve.multisets, 0, len(members)
+    for index, secret in enumerate(members):
+        sieve.kinds[index] = multisets.of[secret]
+        live |= multisets.colours[multisets.of[secret]]
+    blocks, lowest = blocks_for(len(multisets.colours)), lanes(MAX_DEBT, np.uint16)
+    for block in range(blocks):
+        parts = late = lanes(0, np.uint8)
+        for first in range(0, tables.places, 4):  # how many candidates have a sum above each of four
+            a = b = c = d = lanes(0, np.uint8)
+            for kind in sieve.kinds[:size]:
+                sums = load(multisets.shared, kind * blocks + block)
+                a, b = count_up(a, sums > first), count_up(b, sums > first + 1)
+                c, d = count_up(c, sums > first + 2), count_up(d, sums > first + 3)
+            for offset, count in enumerate((a, b, c, d)):
+                store(sieve.rows, first + offset, count)
+        above = lanes(size, np.uint8)
+        for shared in range(tables.places):
+            group, above = above - load(sieve.rows, shared), load(sieve.rows, shared)
+            parts += min(group, shared + 1)
+            late += group - min(group, min((shared + 1) * (max_parts + 1), RUN))
+        wins = min(above, 1)
+        parts += min(above, tables.places)  # one peg cannot be out of place alone
+        debts = debts_of(size, total, parts, wins, late)
+        store(sieve.debts, block, debts)
+        store(sieve.late, block, late)
+        store(sieve.parts, block, min(parts, tables.feedbacks - 1))
+        lowest = min(lowest, debts)
+    for spare in range(len(multisets.colours), blocks * LANES):
+        sieve.debts[spare] = MAX_DEBT
+    return Likeness(1, free & live, sieve.movable & ~live), least(lowest)
+
+
+@inline
+def count_block(
+    tables: GameTables, sieve: Sieve, size: int, members: CodeList, multiset: int, block: int
+) -> tuple[Lanes, Lanes]:
+    """The parts of a block of a multiset's guesses, and 1 where the win is among them."""
+    planes, places = sieve.multisets.planes, tables.places
+    for shared in range(MAX_PLACES + 1):
+        store(sieve.rows, shared, 0)
+    for index in range(size):
+        secret, bit = members[as_size(index)], lanes(1, np.uint8)
+        for place in range(MAX_PLACES):
+            if place >= places:
+                break
+            bit = where(load(planes, block * places + place) == tables.pegs[secret, place], bit + bit, bit)
+        shared = sieve.multisets.shared[sieve.kinds[as_size(index)], as_size(multiset)]
+        store(sieve.rows, shared, load(sieve.rows, shared) | bit)
+    parts = lanes(0, np.uint8)
+    for shared in range(MAX_PLACES + 1):
+        parts += count_bits(load(sieve.rows, shared))
+    return parts, lanes(load(sieve.rows, places) > (1 << places) - 1, np.uint8)
+
+
+@kernel
+def least_debt(
+    tables: GameTables,
+    sieve: Sieve | None,
+    members: CodeList,
+    total: bool,
+    max_parts: int,
+    path: Ints,
+    known: int,
+    enough: int,
+) -> tuple[Int, Int]:
+    """The least debt of any guess, which is `known` or more, or `enough` if that is less.
+
+    With it comes a guess that splits perfectly, if one was met, or -1.
+    """
+    if sieve is None:
+        return known, -1
+    multisets, size, best = sieve.multisets, len(members), min(enough, MAX_DEBT)
+    alike, level = bound_multisets(tables, sieve, members, total, max_parts, unplayed(tables, sieve, path))
+    while level < best:  # the multisets with the least debts first, so that the rest need no look
+        for row in range(blocks_for(len(multisets.colours))):
+            hopeful = bits(load(sieve.debts, row) == level)
+            while hopeful:
+                multiset, hopeful = row * LANES + lowest_bit(hopeful), hopeful & hopeful - 1
+                if not colours_are_lowest(sieve.repeats, alike, multisets.colours[multiset]):
+                    continue
+                for block in range(multisets.starts[multiset], multisets.starts[multiset + 1]):
+                    parts, wins = count_block(tables, sieve, size, members, multiset, block)
+                    debts = debts_of(size, total, parts, wins, sieve.late[multiset])
+                    if bits(debts < best):
+                        if bits(parts == size):
+                            lane = lowest_bit(bits(parts == size))
+                            return known, as_int(multisets.guesses[block * LANES + lane])
+                        best = least(debts)
+                        if best <= max(level, known):
+                            return best, -1
+        level += 1
+    return best, -1
+
+
+@inline
+def sieved_floor(
+    tables: GameTables,
+    sieve: Sieve | None,
+    objective: int,
+    members: CodeList,
+    guesses_left: int,
+    max_parts: int,
+    path: Ints,
+    enough: int,
+) -> tuple[Int, Int]:
+    """As `parts_floor`."""
+    least_cost = perfect_cost(objective, len(members), guesses_left)
+    total = objective == AVERAGE and guesses_left > 2
+    limit = enough - least_cost if guesses_left > 2 else 1
+    debt, guess = least_debt(tables, sieve, members, total, max_parts, path, as_int(total), limit)
+    if guesses_left == 2:
+        return NEVER if guess < 0 else least_cost + price(objective, 1), guess
+    return least_cost + debt, guess
+
+
+@kernel
+def list_below(
+    tables: GameTables,
+    sieve: Sieve | None,
+    members: CodeList,
+    total: bool,
+    max_parts: int,
+    path: Ints,
+    cutoff: int,
+    listed: CodeList,
+) -> tuple[int, Int]:
+    """List the guesses with a debt below `cutoff`, but for some twins, in whole blocks.
+
+    Return the length, which is -1 if they do not fit, and `max_parts`.
+    """
+    if sieve is None:
+        return -1, max_parts
+    multisets, size, count, widest = sieve.multisets, len(members), 0, lanes(1, np.uint8)
+    alike, _ = bound_multisets(tables, sieve, members, total, max_parts, unplayed(tables, sieve, path))
+    for row in range(blocks_for(len(multisets.colours))):
+        passed = load(sieve.debts, row) < min(cutoff, MAX_DEBT)
+        widest, hopeful = where(passed, widest, max(widest, load(sieve.parts, row))), bits(passed)
+        while hopeful:
+            multiset, hopeful = row * LANES + lowest_bit(hopeful), hopeful & hopeful - 1
+            if not colours_are_lowest(sieve.repeats, alike, multisets.colours[multiset]):
+                continue
+            for block in range(multisets.starts[multiset], multisets.starts[multiset + 1]):
+                if count + 2 * LANES > len(listed):
+                    return -1, max_parts
+                parts, wins = count_block(tables, sieve, size, members, multiset, block)
+                widest = max(widest, parts - wins)
+                found = bits(debts_of(size, total, parts, wins, sieve.late[multiset]) < min(cutoff, MAX_DEBT))
+                while found:
+                    listed[count] = multisets.guesses[block * LANES + lowest_bit(found)]
+                    if count and listed[count] == listed[count - 1]:  # the block's filling
+                        break
+                    count, found = count + 1, found & found - 1
+    return pad(listed, count), min(max_parts, most(widest))
