@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..games.problem import Position
-from ..rules import AVERAGE
+from ..rules import AVERAGE, WORST
 from ..runtime.checkpoint import Checkpoint
 from ..tree import GUESS, Tree, graft, subtrees
 from .kernels.floors import NEVER
 from .nodes import Assignment, DealtNode, Node, OnChange, SmallNode
-from .passes import Pass
+from .passes import Aim, Pass
 from .terms import Terms
 
 SMALL_UP_TO = 40  # candidates
 FORK_UP_TO = 48  # a root with so few distinct moves is too narrow to share out, so their parts are shared
-DROPPED_BEYOND = (
-    1.004  # a draft pass drops the openers that an earlier one found this much worse than the best
-)
+DROPPED_BEYOND = 1.004  # a draft drops the openers that an earlier one found this much worse than the best
+CHEAP_UP_TO = 200  # candidates; a smaller part is cheap to bound closely
 
 
 def node_for(terms: Terms, saved: Checkpoint, position: Position, on_change: OnChange) -> Node:
@@ -29,18 +28,31 @@ def node_for(terms: Terms, saved: Checkpoint, position: Position, on_change: OnC
 
 
 class Branch:
-    """A guess at a fork, and the nodes that follow it, smallest first."""
+    """A guess at a fork, and the nodes that follow it, in the order of their search."""
 
     def __init__(self, fork: Fork, guess: int) -> None:
         self.guess, self._fork = guess, fork
         self.price = fork.terms.guess_price(fork.position)
         parts = sorted(fork.position.split(fork.terms.problem.spec, guess), key=len)
+        if fork.terms.objective == WORST:  # one part that cannot keep the cap refutes the guess
+            parts.reverse()
         self.parts = [node_for(fork.terms, fork.saved, part, self._changed) for part in parts]
         self.refresh()
 
     def _changed(self) -> None:
         self.refresh()
         self._fork.refresh()
+
+    def begin(self, scope: Pass) -> None:
+        for part in self.parts:
+            part.begin(scope)
+        # A bound is much cheaper to prove a little way below the truth, so the large parts share the slack.
+        self._weights = {
+            part: (part.upper - part.lower) * min(len(part.position), CHEAP_UP_TO)
+            if scope.aim is Aim.BOUND
+            else len(part.position) ** 2
+            for part in self.parts
+        }
 
     def refresh(self) -> None:
         self.lower = min(NEVER, self.price + sum(part.lower for part in self.parts))
@@ -56,8 +68,7 @@ class Branch:
             return [(part, NEVER) for part in parts]
         if self.upper == NEVER:
             return [(part, part.floor + cutoff - self.floor) for part in parts]
-        # A bound is much cheaper to prove a little way below the truth, so the large parts share the slack.
-        weights = [len(part.position) ** 2 for part in parts]
+        weights = [self._weights[part] for part in parts]
         slack, gap, weight = self.upper - cutoff, cutoff - self.floor, sum(weights)
         return [
             (part, min(part.floor + gap, part.upper - slack * share // weight))
@@ -77,13 +88,12 @@ class Fork(Node):
 
     def begin(self, scope: Pass) -> None:
         tried = sorted(self._branches[: scope.openers or None], key=lambda branch: branch.upper)
-        rivals = scope.draft and self.terms.objective == AVERAGE
+        rivals = scope.aim is Aim.DRAFT and self.terms.objective == AVERAGE
         self._tried = [
             branch for branch in tried if not (rivals and self.upper * DROPPED_BEYOND < branch.upper < NEVER)
         ]
         for branch in self._tried:
-            for part in branch.parts:
-                part.begin(scope)
+            branch.begin(scope)
         self.refresh()
 
     def tasks(self, cutoff: int) -> Iterator[Assignment]:

@@ -111,6 +111,7 @@ class DealtNode(Node):
 
     def begin(self, scope: Pass) -> None:
         self._width, self._work = scope.width, TASK_WORK * scope.task_scale
+        self._asked = self.moves is not None  # a pass may have ended while they were being listed
         if self.moves:
             self._deal(self.moves)
 

@@ -6,6 +6,7 @@ import itertools
 import math
 import time
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -15,18 +16,20 @@ from ..greedy.builder import Builder
 from ..greedy.tasks import grow_trees
 from ..rules import AVERAGE, TAIL, WORST
 from ..runtime.checkpoint import Checkpoint
-from ..runtime.pool import Pool
+from ..runtime.pool import OutOfTime, Pool
 from ..runtime.progress import Progress, Reporter
 from . import tasks
 from .fork import FORK_UP_TO, Fork, node_for
 from .kernels.floors import NEVER
 from .nodes import DealtNode, Node, SmallNode
-from .passes import Pass, plan_passes
+from .passes import Aim, Pass, plan_passes
 from .standing import Standing
 from .terms import Terms
 
 _PROVABLE = 10_000  # up to this many candidates, a total with no time limit gets just one draft
 _SLOW_START = 1 << 26  # (candidate, guess) pairs from which a rule's tree keeps the user waiting
+_BOUND_SHARE = 0.1  # of a time limit: the end of it goes to the lower bound
+_BOUND_STEPS = 2000  # a bound on a total rises by one part in so many at a time
 _REPORT_EVERY = 0.1  # seconds
 
 SearchPool: TypeAlias = Pool[tasks.Task, tasks.MoveList | tasks.Outcome]
@@ -58,10 +61,19 @@ class Optimiser:
         passes = plan_passes(
             width, len(self._terms.problem.spec), quick, self._workers if self._executor else None
         )
-        with Pool(tasks.run, self._workers, self._executor, deadline - time.monotonic()) as pool:
+        spared = 0 if width or seconds == math.inf else seconds * _BOUND_SHARE
+        with suppress(OutOfTime), self._pool(deadline - spared) as pool:
             for number, scope in enumerate(passes, 1):
                 self._stage = f"pass {number} of {len(passes)}, {scope}"
                 self._make_pass(scope, pool)
+            return
+        if spared:
+            self._stage = "lower bound"
+            with self._pool(deadline) as pool:
+                self._raise_bound(passes[-1]._replace(aim=Aim.BOUND), pool)
+
+    def _pool(self, deadline: float) -> SearchPool:
+        return Pool(tasks.run, self._workers, self._executor, deadline - time.monotonic())
 
     def _start_from_a_rule(self, deadline: float) -> None:
         if deadline < math.inf or len(self._root) * len(self._terms.problem.spec) >= _SLOW_START:
@@ -94,14 +106,34 @@ class Optimiser:
         if self._terms.objective == TAIL and self.standing.worst() <= self._terms.cap:
             self._search(TAIL, self.standing.worst(), scope, pool)
 
+    def _raise_bound(self, scope: Pass, pool: SearchPool) -> None:
+        """Refute ever higher totals, or ever higher caps."""
+        if self._terms.objective == AVERAGE:
+            top = self._begin(AVERAGE, self._terms.cap, scope, pool)
+            while top.lower < top.upper:
+                self._hand_out(top, top.lower + top.lower // _BOUND_STEPS + 1, pool)
+            return
+        while self.standing.least_worst() < self.standing.worst():
+            self._search(WORST, self.standing.least_worst(), scope, pool)
+        self._make_pass(scope, pool)
+
     def _search(self, objective: int, cap: int, scope: Pass, pool: SearchPool) -> bool:
-        """Hand out tasks until the pass has nothing left to try. Say whether any tree keeps to the cap."""
+        """Make a pass, and say whether any tree keeps to the cap."""
+        top = self._begin(objective, cap, scope, pool)
+        self._hand_out(top, NEVER, pool)
+        return top.tree is not None
+
+    def _begin(self, objective: int, cap: int, scope: Pass, pool: SearchPool) -> Node:
         top = self.standing.searches.get((objective, cap)) or self._new_search(objective, cap, pool)
         top.begin(scope)
+        return top
+
+    def _hand_out(self, top: Node, cutoff: int, pool: SearchPool) -> None:
+        """Hand out tasks until the pass has nothing left to try below `cutoff`."""
         owners: dict[int, SmallNode | DealtNode] = {}
         spare = 0 if pool.workers == 1 else 1 + pool.workers // 2  # so that no worker waits for this thread
         while top.lower < top.upper or pool:
-            for node, task in itertools.islice(top.tasks(NEVER), pool.workers + spare - len(pool)):
+            for node, task in itertools.islice(top.tasks(cutoff), pool.workers + spare - len(pool)):
                 owners[id(task)] = node
                 pool.submit(task)
             self._report_now_and_then(top)
@@ -110,7 +142,6 @@ class Optimiser:
             for task, result in pool.collect():
                 owners.pop(id(task)).take(task, result)
             self._saved.commit()
-        return top.tree is not None
 
     def _new_search(self, objective: int, cap: int, pool: SearchPool) -> Node:
         """The root's node, which knows of every tree so far."""

@@ -1,16 +1,23 @@
 """The passes of a search: narrow drafts, which find good trees early, and then the whole width."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 DRAFTS = (1, 2, 4, 8, 16, 32, 64, 256)  # the widths of the passes before the last
 QUICK_DRAFTS = (3,)  # where a proof is in reach, and nobody waits for the trees on the way
-_CROWD = 16  # a cluster charges for each task, so with fewer workers than this, tasks grow in proportion
+_LEAST_SCALE = 8  # so that a cluster's charge for a task is small beside the task
+
+
+class Aim(Enum):
+    DRAFT = auto()  # a better tree; a wider pass is to follow
+    BEST = auto()  # the best tree of its width
+    BOUND = auto()  # a higher lower bound, as time is nearly up
 
 
 class Pass(NamedTuple):
     width: int  # 0 for no limit
     openers: int  # the width at a fork
-    draft: bool  # whether a wider pass is to follow
+    aim: Aim
     task_scale: int  # how many times the usual work a task should have
 
     def __str__(self) -> str:
@@ -18,6 +25,7 @@ class Pass(NamedTuple):
 
 
 def plan_passes(width: int, guesses: int, quick: bool, cluster_workers: int | None) -> list[Pass]:
-    scale = max(1, _CROWD // cluster_workers) if cluster_workers else 1
+    """A cluster's tasks grow with its workers, so that its scheduler meets them at a steady rate."""
+    scale = max(_LEAST_SCALE, cluster_workers) if cluster_workers else 1
     drafts = [draft for draft in (QUICK_DRAFTS if quick else DRAFTS) if draft < (width or guesses)]
-    return [*(Pass(draft, width, True, scale) for draft in drafts), Pass(width, width, False, scale)]
+    return [*(Pass(draft, width, Aim.DRAFT, scale) for draft in drafts), Pass(width, width, Aim.BEST, scale)]

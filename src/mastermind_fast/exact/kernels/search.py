@@ -19,7 +19,7 @@ from ...kernels.lanes import is_set
 from ...kernels.nodes import position_at, push_parts, write_node
 from ...kernels.split import fewest_clashes, split
 from ...kernels.symmetry import Likeness, Symmetries, has_lower_twin, likeness
-from ...rules import AVERAGE
+from ...rules import AVERAGE, WORST
 from .cache import Cache, recall, remember
 from .floors import NEVER, parts_floor, parts_suffice, perfect_cost, price, size_floor
 from .moves import SPENT, Moves, list_moves, next_move
@@ -48,7 +48,7 @@ class Search(NamedTuple):
     max_work: int
     path: Ints  # the guess being tried
     starts: CodeList  # of its parts, by feedback id
-    parts: Ints  # those whose cost is still open, smallest first
+    parts: Ints  # those whose cost is still open, in the order of their search
     tried: NDArray[np.uint64]  # under a width: a hash of each partition so far
     moves: Moves  # a row for each depth from `top` on, as far as memory allows
     top: int
@@ -244,6 +244,7 @@ def estimate_parts(
     scratch: Scratch,
 ) -> tuple[Int, Int]:
     """Raise a floor under the last split, until it reaches `best`. Return it, and how many parts are open."""
+    # Small parts are the cheapest to settle, and go first. But one large part may refute a cap.
     starts, parts = search.starts[depth], search.parts[depth]
     total, count = len(members) * price(search.objective, guesses_left), 0
     for id_ in range(tables.feedbacks - 1):
@@ -252,7 +253,7 @@ def estimate_parts(
         total += floor
         if size > 2:
             slot, count = count, count + 1
-            while slot and parts[slot - 1, PART_SIZE] > size:
+            while slot and (parts[slot - 1, PART_SIZE] > size) != (search.objective == WORST):
                 keep_open(
                     parts,
                     slot,
