@@ -28,6 +28,7 @@ from .terms import Terms
 
 _PROVABLE = 10_000  # up to this many candidates, a total with no time limit gets just one draft
 _SLOW_START = 1 << 26  # (candidate, guess) pairs from which a rule's tree keeps the user waiting
+_WHOLE_UP_TO = 32  # candidates; the sieve searches such a position sooner than a draft ranks its guesses
 _BOUND_SHARE = 0.1  # of a time limit: the end of it goes to the lower bound
 _BOUND_STEPS = 2000  # a bound on a total rises by one part in so many at a time
 _REPORT_EVERY = 0.1  # seconds
@@ -55,6 +56,8 @@ class Optimiser:
     def run(self, width: int, seconds: float) -> None:
         """Past the time limit, raise OutOfTime."""
         deadline = time.monotonic() + seconds
+        if not width and self._terms.objective == AVERAGE and tasks.has_sieve(self._terms.problem):
+            self._terms = replace(self._terms, whole_up_to=_WHOLE_UP_TO)
         self._start_from_a_rule(deadline)
         self._check_totals()
         quick = self._terms.objective == AVERAGE and seconds == math.inf and len(self._root) <= _PROVABLE

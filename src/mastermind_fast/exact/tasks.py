@@ -145,6 +145,7 @@ def _working_space(task: SearchTask, tables: GameTables, symmetries: Symmetries)
         consistent=problem.consistent,
         hard=problem.hard,
         width=task.width,
+        whole_up_to=task.terms.whole_up_to,
         cache=_cache(task.terms),
         work=np.zeros(1, np.int64),
         max_work=task.max_work,
@@ -172,13 +173,17 @@ def _working_space(task: SearchTask, tables: GameTables, symmetries: Symmetries)
     )
 
 
+def has_sieve(problem: Problem) -> bool:
+    spec = problem.spec
+    return 0 < spec.multisets <= MAX_MULTISETS and spec.pegs <= MAX_PLACES and not problem.consistent
+
+
 def _sieve(problem: Problem) -> Sieve | None:
     """A scoring that has no use for one gets None, so that none of it is compiled."""
     spec = problem.spec
     if not spec.scoring.splits_by_multiset:
         return None
-    usable = 0 < spec.multisets <= MAX_MULTISETS and spec.pegs <= MAX_PLACES and not problem.consistent
-    multisets = multisets_of(spec) if usable else NO_MULTISETS
+    multisets = multisets_of(spec) if has_sieve(problem) else NO_MULTISETS
     blocks = len(multisets.lowest) // LANES
     return Sieve(
         multisets,

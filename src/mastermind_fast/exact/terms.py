@@ -20,6 +20,7 @@ class Terms:
     cache_bytes: int = 0  # for each thread
     token: str = ""  # tells this call's caches from another's
     levels: int = LEAST_LEVELS  # how many lists of moves a thread has room for
+    whole_up_to: int = 0  # candidates; a pass tries every guess at positions this small, whatever its width
 
     @property
     def max_parts(self) -> int:

@@ -43,6 +43,7 @@ class Search(NamedTuple):
     consistent: bool
     hard: bool
     width: int  # 0 for no limit
+    whole_up_to: int  # candidates; the width is only for larger positions
     cache: Cache
     work: NDArray[np.int64]  # one counter: the (guess, candidate) pairs scanned
     max_work: int
@@ -73,7 +74,7 @@ def explore(
     scratch: Scratch,
 ) -> tuple[Int, Int]:
     """Search a position that costs `lower` or more. If any guesses are `given`, try just those."""
-    width = 0 if len(given) else search.width
+    width = width_at(search, members, given)
     moves, floor, max_parts = open_moves(
         tables, sieve, search, members, given, depth, guesses_left, max_parts, cutoff, scratch
     )
@@ -146,6 +147,11 @@ def explore(
 
 
 @inline
+def width_at(search: Search, members: CodeList, given: CodeList) -> int:
+    return 0 if len(given) or len(members) <= search.whole_up_to else search.width
+
+
+@inline
 def open_moves(
     tables: GameTables,
     sieve: Sieve | None,
@@ -160,7 +166,7 @@ def open_moves(
 ) -> tuple[Moves, Int, Int]:
     """The moves that may get below `cutoff`, a floor for all moves, and `max_parts`."""
     objective, moves = search.objective, moves_at(tables, search, members, given, depth, scratch)
-    if search.width and not len(given):
+    if width_at(search, members, given):
         cutoff = NEVER  # a width counts the most promising moves, so that its value depends on no cutoff
     count = -1
     if (
