@@ -19,6 +19,7 @@ from ..runtime.stop import Stop
 from ..tree import COLUMNS, DEPTH, FEEDBACK, GUESS, Tree, graft
 from .kernels.groups import Groups
 from .kernels.grow import grow
+from .kernels.slices import COLOURS
 from .ranking import ranked
 from .terms import rule_terms
 
@@ -118,6 +119,7 @@ def new_groups(spec: GameSpec, candidates: int) -> Groups:
         counts=np.zeros(MAX_MULTISETS, np.int32),
         kinds=np.empty(candidates, np.uint16),
         members=np.zeros(candidates + 3, np.uint32),
+        slices=np.empty(((candidates // 8 + spec.pegs + 4) * spec.pegs, COLOURS), np.uint8),
         sums=np.empty(candidates + LANES, np.uint8),
         order=np.empty(spec.pegs + 1, np.uint8),
     )

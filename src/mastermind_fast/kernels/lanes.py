@@ -16,6 +16,8 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 LANES = 64
 
+_SHUFFLES = [("+avx512bw", 64, "llvm.x86.avx512.pshuf.b.512"), ("+avx2", 32, "llvm.x86.avx2.pshuf.b")]
+
 Lanes: TypeAlias = Any
 _Emit: TypeAlias = Callable[..., Any]
 
@@ -140,6 +142,40 @@ def where(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
 
 
 @_intrinsic
+def look_up(_: Any, table: Any, row: Any, index: Any) -> Any:
+    """`table[row, index]` for byte lanes below 16, from a table with rows of 16 bytes."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        fields, word = context.make_array(table)(context, builder, values[0]), ir.IntType(32)
+        entries = ir.VectorType(ir.IntType(8), 16)
+        if context.enable_boundscheck:
+            cgutils.do_boundscheck(context, builder, values[1], builder.udiv(fields.nitems, values[1].type(16)))
+        pointer = builder.gep(builder.bitcast(fields.data, entries.as_pointer()), [values[1]], source_etype=entries)
+        found, features = builder.load(pointer, align=1, typ=entries), context.codegen().magic_tuple()[2]
+
+        def pick(first: Any, second: Any, slots: Any) -> Any:
+            return builder.shuffle_vector(first, second, ir.VectorType(word, len(slots))(list(slots)))
+
+        for feature, width, name in _SHUFFLES:
+            if feature in features:
+                kind, indexes = ir.VectorType(ir.IntType(8), width), values[2]
+                shuffle = cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind, [kind, kind]), name)
+                repeated = pick(found, found, [slot % 16 for slot in range(width)])
+                pieces = [
+                    builder.call(shuffle, [repeated, pick(indexes, indexes, range(start, start + width))])
+                    for start in range(0, LANES, width)
+                ]
+                return pick(pieces[0], pieces[-1], range(LANES))
+        result = values[2]
+        for lane in map(word, range(LANES)):
+            entry = builder.extract_element(found, builder.extract_element(values[2], lane))
+            result = builder.insert_element(result, entry, lane)
+        return result
+
+    return index(table, types.int64, index), emit
+
+
+@_intrinsic
 def count_up(_: Any, counts: Any, mask: Any) -> Any:
     """`counts + mask` for bytes that stay below 256."""
 
@@ -252,6 +288,7 @@ for _functions, _emit in {
     (operator.mul,): _arithmetic("mul", "fmul"),
     (operator.and_, operator.iand): _arithmetic("and_"),
     (operator.or_, operator.ior): _arithmetic("or_"),
+    (operator.xor, operator.ixor): _arithmetic("xor"),
     (operator.lshift,): _arithmetic("shl"),
     (operator.rshift,): _arithmetic("lshr"),
     (min,): _extreme("<"),

@@ -7,10 +7,13 @@ from numpy.typing import NDArray
 
 from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, as_size, blocks_for
 from ...kernels.jit import inline, pasted
-from ...kernels.lanes import LANES, bits, count_up, is_set, lanes, load, lowest_bit, store
+from ...kernels.lanes import LANES, Lanes, bits, count_up, is_set, lanes, load, lowest_bit, store
 from ...kernels.parts import RUN, carry, tally
 from ...rules import MINIMAX
 from .costs import OUTSIDER, Best, RuleTerms, add_part, add_parts, ceiling, keep_best
+from .slices import MOST_BLACKS, is_sliced, make_slices, slices_for, tally_slices
+
+WHOLE_SLICES = RUN - RUN % 8
 
 
 class Groups(NamedTuple):
@@ -27,6 +30,7 @@ class Groups(NamedTuple):
     sums: Bytes  # by candidate, in whole blocks
     order: Bytes  # the sums whose groups can split, the largest group first
     members: CodeList  # those groups' candidates; zero at first, and with three to spare
+    slices: Bytes  # of the same groups
 
 
 @pasted
@@ -45,6 +49,7 @@ def scan_guesses(
     count, settled = order_groups(tables, rule, lane, groups)
     outsider = 0 if len(members) > LANES and groups.sizes[tables.places, lane] else OUTSIDER
     floor, listed = groups.floors[tables.places + 1, lane], 0
+    sliced = is_sliced(tables, guesses)
     for block in range(blocks_for(len(guesses))):
         some = guesses[block * LANES :]
         limit = ceiling(rule.kind, best.cost - (some[0] + outsider >= best.rank))
@@ -53,22 +58,42 @@ def scan_guesses(
         if not len(planes):
             gather_pegs(tables, some, scratch.planes)
         pegs = planes[block * tables.places :] if len(planes) else scratch.planes
-        costs, start, row, wins = lanes(floor, np.float32), 0, 0, -1
+        costs, start, row, wins, table, hopeful = lanes(floor, np.float32), 0, 0, -1, 0, -1
+        # Minimax needs only each group's largest part, so while groups are one run it stays in bytes.
+        in_bytes = rule.kind == MINIMAX and groups.sizes[groups.order[0], lane] <= WHOLE_SLICES if count else False
         for shared in groups.order[:count]:
+            stop = start + groups.sizes[shared, lane]
+            slices = groups.slices[table : len(groups.slices) if sliced and shared <= MOST_BLACKS else 0]
             if start == listed:  # most blocks fall at the first group, so list the others only if reached
                 listed = list_group(members, shared, listed, groups)
-            stop = start + groups.sizes[shared, lane]
-            count_blacks(tables, pegs, groups, start, stop, shared + 1, row, scratch)
-            if rule.kind != MINIMAX:
-                costs -= groups.floors[shared, lane]
-            costs = add_parts(rule.kind, costs, scratch.sizes, row, row + shared + 1)
-            start, row = stop, row + shared + 1
-            wins = row - 1 if shared == tables.places else wins
-            if not bits(costs <= limit):
+                if len(slices):
+                    make_slices(tables, groups.members[start:stop], slices)
+            count_blacks(tables, pegs, groups, slices, start, stop, shared + 1, row, in_bytes, scratch)
+            if in_bytes:
+                hopeful &= bits(largest_of(scratch.tallies, row, row + shared + 1) <= min(limit, 255))
+            else:
+                if rule.kind != MINIMAX:
+                    costs -= groups.floors[shared, lane]
+                costs = add_parts(rule.kind, costs, scratch.sizes, row, row + shared + 1)
+                hopeful = bits(costs <= limit)
+            if not hopeful:
                 break
+            start, row, table = stop, row + shared + 1, table + slices_for(stop - start) * tables.places
+            wins = row - 1 if shared == tables.places else wins
         else:
+            if in_bytes:
+                carry(scratch.tallies, scratch.sizes, 0, row, True)
+                costs = add_parts(rule.kind, costs, scratch.sizes, 0, row)
             best = keep_best(rule, best, costs, some, scratch.sizes[:row], wins, settled)
     return best
+
+
+@inline
+def largest_of(tallies: Bytes, start: int, stop: int) -> Lanes:
+    largest = load(tallies, start)
+    for row in range(start + 1, stop):
+        largest = max(largest, load(tallies, row))
+    return largest
 
 
 @inline
@@ -112,29 +137,40 @@ def count_blacks(
     tables: GameTables,
     planes: Bytes,
     groups: Groups,
+    slices: Bytes,
     start: int,
     stop: int,
     kinds: int,
     row: int,
+    in_bytes: bool,
     scratch: Scratch,
 ) -> None:
-    """Fill `scratch.sizes` from `row` on with how many of a group score 0, 1, ... blacks."""
-    for first in range(start, stop, RUN):
-        count = min(RUN, stop - first)
-        for index in range(0, count, 4):  # four at a time, to share the loop; extras are not counted
-            at = as_size(first + index)
-            p, q = groups.members[at], groups.members[at + as_size(1)]
-            r, s = groups.members[at + as_size(2)], groups.members[at + as_size(3)]
-            a = b = c = d = lanes(0, np.uint8)
-            for place in range(tables.places):
-                pegs = load(planes, place)
-                a = count_up(a, pegs == tables.pegs[p, place])
-                b = count_up(b, pegs == tables.pegs[q, place])
-                c = count_up(c, pegs == tables.pegs[r, place])
-                d = count_up(d, pegs == tables.pegs[s, place])
-            store(scratch.values, index, a)
-            store(scratch.values, index + 1, b)
-            store(scratch.values, index + 2, c)
-            store(scratch.values, index + 3, d)
-        tally(count, kinds, row, scratch)
-        carry(scratch.tallies, scratch.sizes, row, row + kinds, first == start)
+    """From `row` on, how many of a group score 0, 1, ... blacks: in `scratch.sizes`, or its tallies."""
+    for first in range(start, stop, WHOLE_SLICES):
+        count = min(WHOLE_SLICES, stop - first)
+        if len(slices):
+            tally_slices(tables, planes, slices[((first - start) >> 3) * tables.places :], count, row, scratch)
+        else:
+            score_blacks(tables, planes, groups.members[first:], count, scratch)
+            tally(count, kinds, row, scratch)
+        if not in_bytes:
+            carry(scratch.tallies, scratch.sizes, row, row + kinds, first == start)
+
+
+@inline
+def score_blacks(tables: GameTables, planes: Bytes, members: CodeList, count: int, scratch: Scratch) -> None:
+    for index in range(0, count, 4):  # four at a time, to share the loop; extras are not counted
+        at = as_size(index)
+        p, q = members[at], members[at + as_size(1)]
+        r, s = members[at + as_size(2)], members[at + as_size(3)]
+        a = b = c = d = lanes(0, np.uint8)
+        for place in range(tables.places):
+            pegs = load(planes, place)
+            a = count_up(a, pegs == tables.pegs[p, place])
+            b = count_up(b, pegs == tables.pegs[q, place])
+            c = count_up(c, pegs == tables.pegs[r, place])
+            d = count_up(d, pegs == tables.pegs[s, place])
+        store(scratch.values, index, a)
+        store(scratch.values, index + 1, b)
+        store(scratch.values, index + 2, c)
+        store(scratch.values, index + 3, d)

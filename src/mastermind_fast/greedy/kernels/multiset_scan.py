@@ -15,8 +15,12 @@ from .census import bound_groups, size_groups, take_census
 from .costs import OUTSIDER, Best, RuleTerms, may_beat, perfect_cost
 from .groups import Groups, scan_guesses
 from .pairs import PAIRS_UP_TO, hopeless_blocks
+from .slices import is_sliced
+from ...rules import MINIMAX
 
-SIFT_FROM = 1000  # with fewer candidates, trying a guess costs less than finding that it has a twin
+# With fewer candidates, trying a guess costs less than finding that it has a twin:
+SIFT_FROM = 1000
+SIFT_SLICED_FROM = 24_000
 
 
 @kernel
@@ -61,7 +65,8 @@ def scan_multisets(
             start, stop = multisets.starts[multiset], multisets.starts[multiset + 1]
             guesses = multisets.guesses[start * LANES : stop * LANES]
             planes = multisets.planes[start * tables.places :]
-            if len(members) >= SIFT_FROM and not is_trivial(alike, used):
+            sliced = is_sliced(tables, guesses)
+            if len(members) >= (SIFT_SLICED_FROM if sliced else SIFT_FROM) and not is_trivial(alike, used):
                 guesses = scratch.listed[: lowest_guesses(tables, symmetries, alike, guesses, scratch.listed)]
                 planes = planes[:0]
                 if not len(guesses):
@@ -69,7 +74,7 @@ def scan_multisets(
             sums = multisets.shared[multiset]
             for index, kind in enumerate(kinds):
                 groups.sums[index] = sums[kind]
-            if len(members) <= PAIRS_UP_TO:
+            if len(members) <= PAIRS_UP_TO and not (sliced and rule.kind == MINIMAX):
                 skip = hopeless_blocks(
                     tables, rule.kind, members, lane, guesses, planes, best, groups, scratch
                 )
