@@ -1,11 +1,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import codes_of, games, problems, replayed, same_tree
+from support import codes_of, family, problems, replayed, same_tree, secrets_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.exact import fork
+from mastermind_fast.exact import fork, optimiser
 
 CLASSIC = mm.Game()
 BULLS = mm.Game.bulls_and_cows()
@@ -15,7 +15,7 @@ slow = pytest.mark.slow
 
 def value(strategy, objective, secrets=None):
     """What a tree scores when the reference replays it."""
-    counts = list(map(len, replayed(strategy, secrets or codes_of(strategy.game))))
+    counts = list(map(len, replayed(strategy, secrets or secrets_of(strategy.game))))
     assert sum(counts) == strategy.total
     return {
         "average": (sum(counts),),
@@ -27,7 +27,7 @@ def value(strategy, objective, secrets=None):
 @pytest.mark.parametrize("objective", OBJECTIVES)
 @given(
     data=st.data(),
-    game=games(64),
+    game=family(64),
     cap=st.sampled_from([None, None, 1, 2, 3, 3, 4, 5]),
     workers=st.integers(1, 2),
 )
@@ -52,11 +52,10 @@ def test_the_optimum_is_that_of_brute_force(data, game, objective, cap, workers,
         assert strategy.opener == ours["opening"][0]
     if ours["consistent"] and not ours["opening"]:
         for play in replayed(strategy, theirs["secrets"]):
+            history = [(guess, reference.score(guess, play[-1], scoring=game.scoring)) for guess in play]
             for turn, guess in enumerate(play):
                 assert guess in theirs["secrets"]
-                assert all(
-                    reference.score(old, guess) == reference.score(old, play[-1]) for old in play[:turn]
-                )
+                assert reference.candidates([guess], history[:turn], scoring=game.scoring)
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
@@ -68,7 +67,7 @@ def test_whole_boards_against_brute_force(game, objective):
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
-@given(data=st.data(), game=games(400), width=st.integers(1, 3))
+@given(data=st.data(), game=family(150), width=st.integers(1, 3))
 def test_bounds_under_a_width_are_honest(data, game, objective, width):
     ours, theirs = data.draw(problems(game))
     exact, narrow = (mm.optimal(game, objective, width=limit, **ours) for limit in (None, width))
@@ -114,6 +113,10 @@ def test_symmetry_and_task_shape_change_no_value(game, objective, monkeypatch):
         (mm.Game(4, 4), {"objective": "worst"}, (4,)),
         (mm.Game(3, 6), {"objective": "worst"}, (5,)),
         *((mm.Game(2, colours), {"objective": "worst"}, (colours // 2 + 2,)) for colours in range(2, 11)),
+        (mm.Game(2, 6, scoring="black"), {}, (176,)),
+        (mm.Game(3, 4, scoring="black"), {}, (280,)),
+        (mm.Game(3, 6, scoring="by-place"), {}, (693,)),
+        (mm.Game(3, 4, scoring="total"), {}, (291,)),
         (mm.Game(4, 7), {}, (11228,)),
         (mm.Game(5, 5), {}, (13496,)),
         (mm.Game.bulls_and_cows(symbols="123456789"), {}, (14914,)),
@@ -151,6 +154,21 @@ def test_a_time_limit_returns_a_whole_tree(seconds):
     assert sum(strategy.distribution) == 32768
     assert not strategy.proven
     assert strategy.lower_bound < 178000
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES)
+@pytest.mark.parametrize("game", [mm.Game(4, 4), mm.Game(3, 7), mm.Game(3, 4, scoring="black")], ids=repr)
+def test_the_end_of_a_time_limit_raises_the_bound(game, objective, monkeypatch):
+    """Given all of the time, the rising bound must meet the optimum, and never pass it."""
+    best, reports = value(mm.optimal(game, objective), objective), []
+    monkeypatch.setattr(optimiser, "_BOUND_SHARE", 1)
+    monkeypatch.setattr(optimiser, "_REPORT_EVERY", 0)
+    strategy = mm.optimal(game, objective, time_limit=600, progress=reports.append)
+    assert (value(strategy, objective), strategy.proven) == (best, True)
+    if objective == "average":
+        bounds = {report.lower_bound for report in reports if report.stage == "lower bound"}
+        assert len(bounds) > 2
+        assert max(bounds) <= best[0]
 
 
 def test_a_generous_time_limit_proves():

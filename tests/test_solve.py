@@ -1,10 +1,11 @@
 import math
+import random
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import MEASURED_RULES, RULES, Counting, as_reference, codes_of, games, problems, same_tree
+from support import MEASURED_RULES, RULES, Counting, as_reference, codes_of, family, problems, same_tree
 
 import mastermind_fast as mm
 from mastermind_fast import reference
@@ -19,7 +20,10 @@ CLASSIC = mm.Game()
 
 
 @given(
-    data=st.data(), game=games(), rule=st.sampled_from(RULES + MEASURED_RULES), seed=st.integers(0, 2**64 - 1)
+    data=st.data(),
+    game=family(),
+    rule=st.sampled_from(RULES + MEASURED_RULES),
+    seed=st.integers(0, 2**64 - 1),
 )
 def test_whole_trees_are_the_reference(data, game, rule, seed, path):
     ours, theirs = data.draw(problems(game))
@@ -28,7 +32,7 @@ def test_whole_trees_are_the_reference(data, game, rule, seed, path):
     )
 
 
-@given(data=st.data(), game=games(70))
+@given(data=st.data(), game=family(70))
 def test_a_rule_of_ones_own_is_the_reference(data, game, path):
     """This rule loves a useless guess, which it must still not be given."""
     ours, theirs = data.draw(problems(game))
@@ -44,6 +48,7 @@ def test_a_rule_of_ones_own_is_the_reference(data, game, path):
         mm.Game(8, 3),
         mm.Game(10, 2),
         mm.Game(3, 14),
+        mm.Game(6, 4),
         mm.Game(7, 7, repeats=False),
         mm.Game.bulls_and_cows(leading_zero=False),
         make_game(define_board(5, None, True, "12034", False), False),
@@ -122,6 +127,32 @@ def test_published_totals(pegs, colours, rule, opening, total):
 def test_bulls_and_cows_totals(symbols, totals):
     game = mm.Game.bulls_and_cows(symbols=symbols)
     assert [mm.solve(game, rule).total for rule in ["first", *MEASURED_RULES]] == totals
+
+
+@pytest.mark.parametrize(
+    ("game", "totals"),
+    [
+        (mm.Game(scoring="black"), [9100, 9038, 9043]),
+        (mm.Game(scoring="by-place"), [4276, 4213, 4219]),
+        (mm.Game(repeats=False, guess_repeats=True), [1485, 1452, 1453]),
+        (mm.Game.bulls_and_cows(guess_repeats=True), [27446, 26749, 26599]),
+    ],
+    ids=str,
+)
+def test_totals_of_relatives(game, totals):
+    assert [mm.solve(game, rule).total for rule in MEASURED_RULES[:3]] == totals
+
+
+@pytest.mark.parametrize("hard", [False, True])
+@pytest.mark.parametrize(("length", "count"), [(5, 280), (6, 120), (8, 70)])
+def test_long_words_by_place(length, count, hard, path):
+    """Six letters have more feedbacks than a byte holds, and 280 candidates are more than one run."""
+    rng = random.Random(length)
+    game = mm.Game.from_words(
+        ("".join(rng.choices("abcd", k=length)) for _ in range(count)), scoring="by-place"
+    )
+    expected = reference.solve(codes_of(game), "expected-size", scoring="by-place", hard=hard)
+    assert as_reference(mm.solve(game, "expected-size", hard=hard)) == expected
 
 
 def test_random_play_averages_what_is_published():

@@ -173,6 +173,8 @@ GAMES = [
     mm.Game(7, 2),  # more than 32 feedbacks, which `parts_floor` leaves to the part sizes
     mm.Game(5, 5, repeats=False),  # more than 16, which it counts in wider lanes
     mm.Game.bulls_and_cows(3, "012345", leading_zero=False),
+    mm.Game(3, 5, repeats=False, guess_repeats=True),
+    mm.Game(4, 3, scoring="by-place"),
     WORDS,
 ]
 GOALS = [("average", math.inf), ("average", 2), ("average", 3), ("average", 4)]
@@ -180,7 +182,7 @@ GOALS += [(objective, left) for objective in ("worst", "tail") for left in (2, 3
 
 
 def random_history(game, rng, turns):
-    secret, *guesses = game.decode(rng.choices(range(len(game)), k=1 + turns))
+    secret, *guesses = game.decode([rng.choice(game.secrets), *rng.choices(range(len(game)), k=turns)])
     return tuple((guess, game.score(guess, secret)) for guess in guesses)
 
 
@@ -291,7 +293,7 @@ def test_boards_with_the_most_feedbacks(game):
 
 @each_game
 def test_larger_sets_under_tight_cutoffs(game, path):
-    """`parts_floor` bounds these, and `list_moves` sifts their guesses by the number of parts."""
+    """The number of parts bounds these, and sifts their guesses."""
     for case in cases(game, 13, 18, 6) + cases(game, 19, 26, 2):
         assert_tight(case, case.truth)
 
@@ -311,6 +313,23 @@ def test_given_guesses_under_tight_cutoffs(game):
         for count in (1, 3, 70):
             guesses = sorted(rng.sample(list(truths), min(count, len(truths))))
             assert_tight(case, min(map(truths.get, guesses)), guesses=guesses)
+
+
+@pytest.mark.parametrize(
+    "game",
+    [mm.Game(4, 7), mm.Game(5, 5), mm.Game(6, 4), mm.Game(7, 3), mm.Game.bulls_and_cows(leading_zero=False)],
+    ids=repr,
+)
+def test_the_sieve_and_the_screen_change_no_cost(game):
+    """Sets of up to four blocks of candidates, which are past the plain search, against scans of every guess."""
+    for case in (
+        cases(game, 20, 60, 8, GOALS[::3])
+        + cases(game, 65, 130, 4, GOALS[:1])
+        + cases(game, 195, 252, 1, GOALS[:1])
+    ):
+        with mock.patch.object(tasks, "MAX_MULTISETS", 0):
+            plain, _ = search(case, math.inf)
+        assert_tight(case, case.cost(plain) if plain else math.inf)
 
 
 def test_optima_that_beat_every_rule():

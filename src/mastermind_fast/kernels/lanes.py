@@ -149,8 +149,12 @@ def look_up(_: Any, table: Any, row: Any, index: Any) -> Any:
         fields, word = context.make_array(table)(context, builder, values[0]), ir.IntType(32)
         entries = ir.VectorType(ir.IntType(8), 16)
         if context.enable_boundscheck:
-            cgutils.do_boundscheck(context, builder, values[1], builder.udiv(fields.nitems, values[1].type(16)))
-        pointer = builder.gep(builder.bitcast(fields.data, entries.as_pointer()), [values[1]], source_etype=entries)
+            cgutils.do_boundscheck(
+                context, builder, values[1], builder.udiv(fields.nitems, values[1].type(16))
+            )
+        pointer = builder.gep(
+            builder.bitcast(fields.data, entries.as_pointer()), [values[1]], source_etype=entries
+        )
         found, features = builder.load(pointer, align=1, typ=entries), context.codegen().magic_tuple()[2]
 
         def pick(first: Any, second: Any, slots: Any) -> Any:
@@ -159,7 +163,9 @@ def look_up(_: Any, table: Any, row: Any, index: Any) -> Any:
         for feature, width, name in _SHUFFLES:
             if feature in features:
                 kind, indexes = ir.VectorType(ir.IntType(8), width), values[2]
-                shuffle = cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind, [kind, kind]), name)
+                shuffle = cgutils.get_or_insert_function(
+                    builder.module, ir.FunctionType(kind, [kind, kind]), name
+                )
                 repeated = pick(found, found, [slot % 16 for slot in range(width)])
                 pieces = [
                     builder.call(shuffle, [repeated, pick(indexes, indexes, range(start, start + width))])

@@ -343,7 +343,9 @@ def symmetries_at(shared: Symmetries, search: Search, depth: int) -> Symmetries:
 @inline
 def key_of(tables: GameTables, search: Search, members: CodeList, depth: int, guesses_left: int) -> Key:
     """More guesses left than candidates is as good as no cap, so such positions share a key."""
-    key = set_key(members, search.width << 12 | min(guesses_left, len(members) + 1, 4095))
+    key = set_key(
+        members, width_at(search, members, members[:0]) << 12 | min(guesses_left, len(members) + 1, 4095)
+    )
     return with_hints(tables, search.path[:depth], members[0], key) if search.hard else key
 
 

@@ -60,7 +60,9 @@ def scan_guesses(
         pegs = planes[block * tables.places :] if len(planes) else scratch.planes
         costs, start, row, wins, table, hopeful = lanes(floor, np.float32), 0, 0, -1, 0, -1
         # Minimax needs only each group's largest part, so while groups are one run it stays in bytes.
-        in_bytes = rule.kind == MINIMAX and groups.sizes[groups.order[0], lane] <= WHOLE_SLICES if count else False
+        in_bytes = (
+            rule.kind == MINIMAX and groups.sizes[groups.order[0], lane] <= WHOLE_SLICES if count else False
+        )
         for shared in groups.order[:count]:
             stop = start + groups.sizes[shared, lane]
             slices = groups.slices[table : len(groups.slices) if sliced and shared <= MOST_BLACKS else 0]
@@ -149,7 +151,9 @@ def count_blacks(
     for first in range(start, stop, WHOLE_SLICES):
         count = min(WHOLE_SLICES, stop - first)
         if len(slices):
-            tally_slices(tables, planes, slices[((first - start) >> 3) * tables.places :], count, row, scratch)
+            tally_slices(
+                tables, planes, slices[((first - start) >> 3) * tables.places :], count, row, scratch
+            )
         else:
             score_blacks(tables, planes, groups.members[first:], count, scratch)
             tally(count, kinds, row, scratch)

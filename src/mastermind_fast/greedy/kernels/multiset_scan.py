@@ -11,12 +11,12 @@ from ...kernels.jit import kernel
 from ...kernels.lanes import LANES, is_set, load, lowest_bit, store, where
 from ...kernels.multisets import Multisets
 from ...kernels.symmetry import Likeness, Symmetries, colours_are_lowest, is_trivial, lowest_guesses
+from ...rules import MINIMAX
 from .census import bound_groups, size_groups, take_census
 from .costs import OUTSIDER, Best, RuleTerms, may_beat, perfect_cost
 from .groups import Groups, scan_guesses
 from .pairs import PAIRS_UP_TO, hopeless_blocks
 from .slices import is_sliced
-from ...rules import MINIMAX
 
 # With fewer candidates, trying a guess costs less than finding that it has a twin:
 SIFT_FROM = 1000

@@ -39,7 +39,9 @@ def make_slices(tables: GameTables, members: CodeList, slices: Bytes) -> None:
 
 
 @inline
-def tally_slices(tables: GameTables, planes: Bytes, slices: Bytes, count: int, row: int, scratch: Scratch) -> None:
+def tally_slices(
+    tables: GameTables, planes: Bytes, slices: Bytes, count: int, row: int, scratch: Scratch
+) -> None:
     """From `row` of `scratch.tallies` on, how many of `count` candidates score 0 to MOST_BLACKS blacks."""
     a = b = c = d = e = f = g = lanes(0, np.uint8)
     for number in range(slices_for(count)):
@@ -51,8 +53,16 @@ def tally_slices(tables: GameTables, planes: Bytes, slices: Bytes, count: int, r
             ones, twos, fours = ones ^ black, twos ^ ones & black, fours | twos & ones & black
         for_one, for_two, for_three = ones & (twos ^ 255), twos & (ones ^ 255), ones & twos
         low = fours ^ 255
-        a, b, c = a + count_bits(low & for_one), b + count_bits(low & for_two), c + count_bits(low & for_three)
+        a, b, c = (
+            a + count_bits(low & for_one),
+            b + count_bits(low & for_two),
+            c + count_bits(low & for_three),
+        )
         d += count_bits(fours & ((ones | twos) ^ 255))
-        e, f, g = e + count_bits(fours & for_one), f + count_bits(fours & for_two), g + count_bits(fours & for_three)
+        e, f, g = (
+            e + count_bits(fours & for_one),
+            f + count_bits(fours & for_two),
+            g + count_bits(fours & for_three),
+        )
     for blacks, found in enumerate((count - (a + b + c + d + e + f + g), a, b, c, d, e, f, g)):
         store(scratch.tallies, row + blacks, found)
