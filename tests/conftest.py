@@ -65,7 +65,6 @@ def path(request, monkeypatch):
         monkeypatch.setattr(nodes, "TASK_WORK", 1)
     if request.param in ("planes", "gathered"):
         monkeypatch.setattr(multisets, "MAX_MULTISETS", 0)
-        monkeypatch.setattr(tasks, "MAX_MULTISETS", 0)
     if request.param == "gathered":
         monkeypatch.setattr(tables, "MAX_PLANE_BYTES", 0)
     tables.build_tables.cache_clear()

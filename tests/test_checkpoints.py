@@ -142,3 +142,24 @@ except mm.MastermindError as error:
 """
     assert "the disk is full" in python(program, cwd=tmp_path)
     assert same_tree(mm.solve(GAME, checkpoint=tmp_path / "saved"), mm.solve(GAME))
+
+
+RELATIVES = [
+    (mm.Game(3, 5, scoring="black"), {}),
+    (mm.Game(3, 4, scoring="total"), {}),
+    (mm.Game(4, 5, repeats=False, guess_repeats=True, scoring="by-place"), {}),
+    (mm.Game(4, 4, scoring="by-place"), {"hard": True}),
+]
+
+
+@pytest.mark.parametrize("job", [mm.solve, mm.optimal])
+def test_each_kind_of_game_resumes_and_is_told_apart(job, tmp_path):
+    for number, (game, arguments) in enumerate(RELATIVES):
+        path = tmp_path / str(number)
+        first, all_tasks = counted(job, game, checkpoint=path, **arguments)
+        again, tasks = counted(job, game, checkpoint=path, **arguments)
+        assert (again.total, again.proven) == (first.total, first.proven)
+        assert tasks < all_tasks
+        other = game if arguments else mm.Game(game.pegs, game.colours, repeats=game.repeats)
+        with pytest.raises(mm.MastermindError, match="another job"):
+            job(other, checkpoint=path)

@@ -82,6 +82,14 @@ def test_a_dask_worker_dies_in_mid_run(cluster, job, game):
     )
 
 
+def test_hard_mode_on_a_cluster(cluster):
+    game = mm.Game(4, 5, repeats=False, guess_repeats=True, scoring="by-place")
+    tree, best = mm.solve(game, hard=True), mm.optimal(game, hard=True)
+    with Client(cluster, set_as_default=False) as client:
+        assert same_tree(mm.solve(game, hard=True, executor=client.get_executor()), tree)
+        assert mm.optimal(game, hard=True, executor=client.get_executor()).lower_bound == best.total
+
+
 def test_the_cluster_option(cluster, run):
     ran = run("optimal", "--cluster", cluster.scheduler_address, "--checkpoint", "saved", "--json")
     assert ran.objects[0]["total"] == 5625

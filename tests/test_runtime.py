@@ -20,7 +20,7 @@ import mastermind_fast as mm
 logging.basicConfig(stream=sys.stdout, format="%(message)s")
 logging.getLogger("mastermind_fast").setLevel(logging.INFO)
 words = mm.Game.from_words(mm.Game(5, 5).decode(range(2100)))
-boards = [mm.Game(*size) for size in [(1, 1), (1, 35), (5, 6), (10, 2), (8, 3)]]
+boards = [mm.Game(*size) for size in [(1, 1), (1, 35), (5, 6), (10, 2), (8, 3), (6, 4)]]
 for game in [*boards, mm.Game(7, 7, repeats=False), words]:
     for rule in ["random", "minimax", "entropy"]:
         print(mm.solve(game, rule).distribution)

@@ -23,7 +23,7 @@ from mastermind_fast.exact import tasks
 from mastermind_fast.exact.kernels import floors
 from mastermind_fast.exact.terms import Terms
 from mastermind_fast.games.problem import set_problem
-from mastermind_fast.kernels import orders, symmetry, tables
+from mastermind_fast.kernels import multisets, orders, symmetry, tables
 from mastermind_fast.runtime.stop import Stop
 
 # All contact with private code. Here a cost of math.inf is impossible, and `left` of math.inf is no cap.
@@ -225,6 +225,13 @@ def assert_tight(case, truth, **how):
 each_game = pytest.mark.parametrize("game", GAMES, ids=repr)
 
 
+@pytest.fixture(params=["scanned", "sieved"])
+def way(request, monkeypatch):
+    """Send small boards through the sieve and the screen too, as large ones go."""
+    if request.param == "sieved":
+        monkeypatch.setattr(tables, "SMALL", 0)
+
+
 @pytest.mark.parametrize("game", [mm.Game(2, 5), mm.Game(3, 3)], ids=repr)
 def test_the_plain_search_is_the_reference(game):
     codes = codes_of(game)
@@ -261,13 +268,13 @@ def test_the_floor_of_each_move_is_at_most_its_truth(game):
 
 
 @each_game
-def test_small_sets_under_tight_cutoffs(game):
+def test_small_sets_under_tight_cutoffs(game, way):
     """A task starts with `estimate`, and keeps its guess if it has one. These sets take its shortcuts."""
     for case in cases(game, 3, 12, 40):
         assert_tight(case, case.truth, ways=most_parts(case))
 
 
-def test_each_side_of_the_one_clash_shortcut():
+def test_each_side_of_the_one_clash_shortcut(way):
     """Sets of each kind: by the best candidate's clashes, and whether any code splits them perfectly."""
     rng, kinds = random.Random(0), collections.defaultdict(list)
     for game in (mm.Game(3, 5), mm.Game(4, 4), mm.Game(5, 3)):
@@ -299,13 +306,13 @@ def test_larger_sets_under_tight_cutoffs(game, path):
 
 
 @pytest.mark.parametrize("game", [mm.Game(4, 3), mm.Game(5, 3), WORDS], ids=repr)
-def test_sets_past_the_reach_of_the_parts_floor(game):
+def test_sets_past_the_reach_of_the_parts_floor(game, way):
     for case in cases(game, 49, 54, 1):
         assert_tight(case, case.truth)
 
 
 @each_game
-def test_given_guesses_under_tight_cutoffs(game):
+def test_given_guesses_under_tight_cutoffs(game, way):
     """Most tasks of a large search try just a few guesses, and each answer is kept as a floor."""
     rng = random.Random(0)
     for case in cases(game, 13, 18, 1):
@@ -321,18 +328,18 @@ def test_given_guesses_under_tight_cutoffs(game):
     ids=repr,
 )
 def test_the_sieve_and_the_screen_change_no_cost(game):
-    """Sets of up to four blocks of candidates, which are past the plain search, against scans of every guess."""
+    """Sets of up to four blocks, which are past the plain search, against scans of every guess."""
     for case in (
         cases(game, 20, 60, 8, GOALS[::3])
         + cases(game, 65, 130, 4, GOALS[:1])
         + cases(game, 195, 252, 1, GOALS[:1])
     ):
-        with mock.patch.object(tasks, "MAX_MULTISETS", 0):
+        with mock.patch.object(multisets, "MAX_MULTISETS", 0):
             plain, _ = search(case, math.inf)
         assert_tight(case, case.cost(plain) if plain else math.inf)
 
 
-def test_optima_that_beat_every_rule():
+def test_optima_that_beat_every_rule(way):
     """Where the first tree is already the best, a search that cuts too much still gives the right total."""
     beaten = 0
     for case in (case for game in GAMES for case in positions(game, 19, 26, 2) + positions(game, 27, 44, 2)):
@@ -344,7 +351,7 @@ def test_optima_that_beat_every_rule():
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
-def test_a_set_recurs_with_other_guesses_left(objective):
+def test_a_set_recurs_with_other_guesses_left(objective, way):
     """The searches of a set share a cache, as when a set is reached at two depths, or under two caps."""
     varied = 0
     for position in (case for game in GAMES for case in positions(game, 13, 18, 6)):

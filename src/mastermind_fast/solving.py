@@ -121,7 +121,7 @@ def optimal(
         standing = optimiser.standing
         try:
             if seconds < math.inf:
-                warm_workers(partial(_compile, problem.spec), threads, executor)
+                warm_workers(partial(_compile, problem.spec, problem.consistent), threads, executor)
             with suppress(OutOfTime):
                 optimiser.run(limit, seconds)
             if request and (best := standing.best()):
@@ -154,12 +154,12 @@ def _share_memory(
     return min(memory // threads, max(1 << 16, len(root) ** 2)), max(levels, least)
 
 
-def _compile(spec: GameSpec) -> None:
+def _compile(spec: GameSpec, consistent: bool) -> None:
     """Run each kernel that a search of this game needs."""
     problem, root = set_problem(spec, secrets=spec.secrets[:1])
     for rule in ("first", "minimax"):
         choose(problem, root, rule)
-    exact_tasks.warm_up(spec)
+    exact_tasks.warm_up(spec, consistent)
 
 
 def _seconds(time_limit: object) -> float:

@@ -11,7 +11,7 @@ from ..games.problem import Position, Problem, set_problem
 from ..games.spec import GameSpec
 from ..kernels.arrays import CodeList, GameTables, Ints
 from ..kernels.lanes import LANES
-from ..kernels.multisets import MAX_MULTISETS, NO_MULTISETS, multisets_of
+from ..kernels.multisets import multisets_of, multisets_pay
 from ..kernels.orders import symmetries_of
 from ..kernels.parts import RUN
 from ..kernels.scratch import new_scratch
@@ -70,12 +70,12 @@ def run(task: Task, stop: Stop) -> MoveList | Outcome:
     return _search(task, stop) if isinstance(task, SearchTask) else _list(task, stop)
 
 
-def warm_up(spec: GameSpec) -> None:
+def warm_up(spec: GameSpec, consistent: bool) -> None:
     """Get both kernels ready for a game, with a search too small to take any time."""
-    problem, root = set_problem(spec, consistent=True, secrets=spec.secrets[:1])
+    problem, root = set_problem(spec, consistent=consistent, secrets=spec.secrets[:1])
     terms, stop = Terms(problem, AVERAGE), Stop()
     moves = _list(ListTask(terms, root), stop)
-    _search(SearchTask(terms, root, moves.guesses, moves.max_parts, 0, NEVER), stop)
+    _search(SearchTask(terms, root, moves.guesses[:1], moves.max_parts, 0, NEVER), stop)
 
 
 def _tables(problem: Problem) -> GameTables:
@@ -174,16 +174,14 @@ def _working_space(task: SearchTask, tables: GameTables, symmetries: Symmetries)
 
 
 def has_sieve(problem: Problem) -> bool:
-    spec = problem.spec
-    return 0 < spec.multisets <= MAX_MULTISETS and spec.pegs <= MAX_PLACES and not problem.consistent
+    return multisets_pay(problem.spec) and problem.spec.pegs <= MAX_PLACES and not problem.consistent
 
 
 def _sieve(problem: Problem) -> Sieve | None:
-    """A scoring that has no use for one gets None, so that none of it is compiled."""
-    spec = problem.spec
-    if not spec.scoring.splits_by_multiset:
+    """A problem with no use for one gets None, so that none of it is compiled."""
+    if not has_sieve(problem):
         return None
-    multisets = multisets_of(spec) if has_sieve(problem) else NO_MULTISETS
+    spec, multisets = problem.spec, multisets_of(problem.spec)
     blocks = len(multisets.lowest) // LANES
     return Sieve(
         multisets,

@@ -5,6 +5,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
+from numba.core import compiler, compiler_machinery, lowering, typed_passes
 from numba.extending import overload, register_jitable
 
 from ..errors import MastermindError
@@ -22,22 +23,57 @@ if numba.config.DISABLE_JIT:
     raise MastermindError("NUMBA_DISABLE_JIT is set, but the vector kernels only run compiled: unset it")
 
 
-def entry(function: F) -> F:
+class _CompactLower(lowering.Lower):  # type: ignore[misc]
+    def setup_function(self, description: Any) -> None:
+        super().setup_function(description)
+        self.function.attributes.add("optsize")
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _CompactLowering(typed_passes.NativeLowering):  # type: ignore[misc]
+    _name, lowering_class = "mastermind_fast_compact_lowering", _CompactLower
+
+
+class _CompactCompiler(compiler.Compiler):  # type: ignore[misc]
+    """Unrolls no loops. That takes a third off the time to compile, and only a long loop runs slower."""
+
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        usual = typed_passes.NativeLowering
+        pipeline.passes = [
+            (_CompactLowering if step is usual else step, text) for step, text in pipeline.passes
+        ]
+        pipeline.finalize()
+        return [pipeline]
+
+
+# What is merged into a caller is optimised again there, in the caller's way.
+_MERGED = {"forceinline": True, "pipeline_class": _CompactCompiler, **_OPTIONS}
+
+
+def entry(function: F, **options: Any) -> F:
     """A kernel that Python calls. Its machine code is kept on disk, if any folder can take it."""
-    dispatcher = numba.njit(function, **_OPTIONS)
+    dispatcher = numba.njit(function, **_OPTIONS, **options)
     dispatcher._cache = MachineCode(function)
     return cast(F, dispatcher)
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: Any) -> F:
     """A kernel that only other kernels call."""
-    return _compile_once(numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))  # type: ignore[no-any-return]
+    return cast(F, _compile_once(numba.njit(function, no_cpython_wrapper=True, **_OPTIONS, **options)))
+
+
+def compact_entry(function: F) -> F:
+    return entry(function, pipeline_class=_CompactCompiler)
+
+
+def compact_kernel(function: F) -> F:
+    return kernel(function, pipeline_class=_CompactCompiler)
 
 
 def inline(function: F) -> F:
     """A small kernel that is always merged into its callers."""
-    dispatcher = numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
-    return _compile_once(dispatcher)  # type: ignore[no-any-return]
+    return cast(F, _compile_once(numba.njit(function, no_cpython_wrapper=True, **_MERGED)))
 
 
 def pasted(function: F) -> F:
@@ -47,7 +83,7 @@ def pasted(function: F) -> F:
 
 def portable(function: F) -> F:
     """A small function that Python and kernels both call."""
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(F, register_jitable(**_MERGED)(function))
 
 
 def per_scoring(default: F) -> F:
@@ -58,7 +94,7 @@ def per_scoring(default: F) -> F:
         return next(_BODIES[default, kind] for kind in kinds if (default, kind) in _BODIES)
 
     _BODIES[default, None] = default
-    overload(default, {"forceinline": True, **_OPTIONS}, strict=False)(choose)
+    overload(default, _MERGED, strict=False)(choose)
     return default
 
 

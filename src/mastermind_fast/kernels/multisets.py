@@ -29,17 +29,6 @@ class Multisets(NamedTuple):
     planes: Bytes  # for each block of guesses, a row for each place
 
 
-NO_MULTISETS = Multisets(
-    of=np.empty(0, np.uint16),
-    shared=aligned(0, np.uint8),
-    lowest=np.empty(0, np.int32),
-    colours=np.empty(0, np.int64),
-    starts=np.empty(0, np.int32),
-    guesses=np.empty(0, np.uint32),
-    planes=aligned(0, np.uint8),
-)
-
-
 def multisets_pay(spec: GameSpec) -> bool:
     """Whether to scan by multiset: if the game allows it, and has no score matrix, which is quicker still."""
     return 0 < spec.multisets <= MAX_MULTISETS and not has_matrix(spec)

@@ -1,7 +1,7 @@
 """Splitting candidates by one guess at a time."""
 
 from .arrays import CodeList, GameTables, Scratch, as_int
-from .jit import inline, kernel, per_scoring
+from .jit import compact_kernel, inline, per_scoring
 from .scoring import count_colours, score_pair, stored_pair
 
 
@@ -17,7 +17,7 @@ def score_members(tables: GameTables, guess: int, members: CodeList, scratch: Sc
             scratch.ids[index] = score_pair(tables, guess, scratch.counts, secret)
 
 
-@kernel
+@compact_kernel
 def split(tables: GameTables, guess: int, members: CodeList, starts: CodeList, scratch: Scratch) -> None:
     """Sort candidates by feedback, stably. Part f then runs from starts[f] to starts[f + 1]."""
     score_members(tables, guess, members, scratch)
@@ -54,7 +54,7 @@ def count_clashes(tables: GameTables, guess: int, members: CodeList, enough: int
     return clashes
 
 
-@kernel
+@compact_kernel
 def fewest_clashes(tables: GameTables, members: CodeList, enough: int, scratch: Scratch) -> tuple[int, int]:
     """The first candidate with the fewest clashes, if any has fewer than `enough`, and that number.
 

@@ -7,7 +7,7 @@ That holds for any subset of the symmetries, so none need be found for the resul
 from typing import NamedTuple
 
 from .arrays import Bytes, CodeList, GameTables, Int, Ints, as_int, pad
-from .jit import entry, inline, kernel
+from .jit import compact_kernel, entry, inline
 from .lanes import lowest_bit
 
 UNSET = 255
@@ -41,7 +41,7 @@ def colours_of(tables: GameTables, code: int) -> Int:
     return used
 
 
-@kernel
+@compact_kernel
 def likeness(
     tables: GameTables, symmetries: Symmetries, path: Ints, members: CodeList, orders: int
 ) -> Likeness:
@@ -132,7 +132,7 @@ def has_lower_twin(tables: GameTables, symmetries: Symmetries, alike: Likeness, 
     return False
 
 
-@kernel
+@compact_kernel
 def lowest_guesses(
     tables: GameTables, symmetries: Symmetries, alike: Likeness, guesses: CodeList, listed: CodeList
 ) -> int:

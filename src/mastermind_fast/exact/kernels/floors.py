@@ -8,7 +8,7 @@ any guess makes of these candidates or of a set that holds them.
 import numpy as np
 
 from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for
-from ...kernels.jit import inline, kernel, portable
+from ...kernels.jit import compact_kernel, inline, portable
 from ...kernels.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, most, where
 from ...kernels.parts import can_count_parts, count_parts
 from ...rules import AVERAGE, TAIL
@@ -96,7 +96,7 @@ def parts_suffice(tables: GameTables, objective: int, size: int, guesses_left: i
     return telling and can_count_parts(tables, size)
 
 
-@kernel
+@compact_kernel
 def parts_floor(
     tables: GameTables,
     objective: int,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, blocks_for
-from ...kernels.jit import entry, inline, kernel
+from ...kernels.jit import compact_entry, compact_kernel, inline
 from ...kernels.lanes import (
     LANES,
     Lanes,
@@ -51,7 +51,7 @@ def priorities_of(sizes: Ints, parts: Lanes) -> Lanes:
     return float_bits(estimate - lanes(parts, np.float32) * PART_BONUS)
 
 
-@kernel
+@compact_kernel
 def list_moves(
     tables: GameTables,
     objective: int,
@@ -89,7 +89,7 @@ def list_moves(
     return least(lowest), most(widest)
 
 
-@kernel
+@compact_kernel
 def next_move(moves: Moves, cutoff: int) -> Int:
     """The slot of the most promising move with a floor below `cutoff`, or -1."""
     rows = blocks_for(blocks_for(len(moves.guesses)))
@@ -112,7 +112,7 @@ def next_move(moves: Moves, cutoff: int) -> Int:
     return -1
 
 
-@entry
+@compact_entry
 def distinct_moves(
     tables: GameTables,
     symmetries: Symmetries,

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels.arrays import Bytes, CodeList, GameTables, Ints, as_int, as_size, blocks_for, pad
-from ...kernels.jit import inline, kernel
+from ...kernels.jit import compact_kernel, inline
 from ...kernels.lanes import (
     LANES,
     bits,
@@ -130,7 +130,7 @@ def is_refuted(
     return gap <= 0
 
 
-@kernel
+@compact_kernel
 def drop_refuted(
     tables: GameTables,
     sieve: Sieve | None,

@@ -14,7 +14,7 @@ from ...errors import TooLargeError, UnsoundError
 from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, as_int, pad
 from ...kernels.hashing import Key, mix, set_key
 from ...kernels.hints import list_allowed, with_hints
-from ...kernels.jit import entry, inline, kernel
+from ...kernels.jit import compact_entry, compact_kernel, inline
 from ...kernels.lanes import is_set
 from ...kernels.nodes import position_at, push_parts, write_node
 from ...kernels.split import fewest_clashes, split
@@ -58,7 +58,7 @@ class Search(NamedTuple):
     screen: Screen
 
 
-@kernel
+@compact_kernel
 def explore(
     tables: GameTables,
     sieve: Sieve | None,
@@ -189,7 +189,7 @@ def open_moves(
     return moves, floor, max_parts if len(given) else min(max_parts, most)
 
 
-@kernel
+@compact_kernel
 def estimate(
     tables: GameTables,
     sieve: Sieve | None,
@@ -349,7 +349,7 @@ def key_of(tables: GameTables, search: Search, members: CodeList, depth: int, gu
     return with_hints(tables, search.path[:depth], members[0], key) if search.hard else key
 
 
-@entry
+@compact_entry
 def best_tree(
     tables: GameTables,
     sieve: Sieve | None,

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, as_int, as_size, blocks_for, pad
-from ...kernels.jit import inline, kernel
+from ...kernels.jit import compact_kernel, inline
 from ...kernels.lanes import (
     LANES,
     Lanes,
@@ -37,7 +37,7 @@ MAX_DEBT = 1 << 15
 
 
 class Sieve(NamedTuple):
-    """A game's multisets, which are empty if it cannot go by them, and one thread's working space.
+    """A game's multisets, and one thread's working space.
 
     A guess's *debt* is what its floor lies above the cost of a candidate that splits perfectly.
     """
@@ -58,7 +58,7 @@ def can_sieve(sieve: Sieve | None, objective: int, size: int, guesses_left: int)
     if sieve is None:
         return False
     priced = objective == AVERAGE or guesses_left == 2 or (objective == TAIL and guesses_left == 3)
-    return priced and size <= RUN and len(sieve.debts) > 0
+    return priced and size <= RUN
 
 
 @inline
@@ -77,7 +77,7 @@ def debts_of(size: int, total: bool, parts: Lanes, wins: Lanes, late: Lanes) -> 
     return clashes + late + (1 - wins) if total else clashes
 
 
-@kernel
+@compact_kernel
 def bound_multisets(
     tables: GameTables, sieve: Sieve, members: CodeList, total: bool, max_parts: int, free: int
 ) -> tuple[Likeness, Int]:
@@ -136,7 +136,7 @@ def count_block(
     return parts, lanes(load(sieve.rows, places) > (1 << places) - 1, np.uint8)
 
 
-@kernel
+@compact_kernel
 def least_debt(
     tables: GameTables,
     sieve: Sieve | None,
@@ -197,7 +197,7 @@ def sieved_floor(
     return least_cost + debt, guess
 
 
-@kernel
+@compact_kernel
 def list_below(
     tables: GameTables,
     sieve: Sieve | None,
