@@ -26,7 +26,7 @@ from .passes import Aim, Pass, plan_passes
 from .standing import Standing
 from .terms import Terms
 
-_PROVABLE = 10_000  # up to this many candidates, a total with no time limit gets just one draft
+_PROVABLE = 20_000  # up to this many candidates, a total with no time limit gets just one draft
 _SLOW_START = 1 << 26  # (candidate, guess) pairs from which a rule's tree keeps the user waiting
 _WHOLE_UP_TO = 128  # candidates; the sieve searches such a position sooner than a draft ranks its guesses
 _BOUND_SHARE = 0.1  # of a time limit: the end of it goes to the lower bound
