@@ -275,8 +275,9 @@ def test_a_faulty_game_is_named_and_the_rest_are_graded(run, rows, message):
         (["--hard"], LOG, 2, "hard mode needs"),
         (["-p", "5"], LOG, 1, "3 faulty games of 3"),
         (["-p", "10", "-c", "12"], LOG, 2, "listing stops"),
+        ([], LOG + "cy,#REF!,1122,1,0", 2, "the column 'game' is '#REF!'"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_files_that_cannot_be_graded(run, options, log, code, message):
     ran = run("review", "-", *options, typed=log)
@@ -288,6 +289,22 @@ def test_a_name_is_the_same_however_its_accents_are_stored(run):
     log = LOG.replace("ann,a", "Zoe\u0308,e\u0301", 1).replace("ann,a", "Zo\u00eb,\u00e9")
     first, *_ = run("review", "-", "--by", "player", "--effort", "bits", "--json", typed=log).objects
     assert (first["group"], first["games"], first["moves"]) == ("Zo\u00eb", 1, 2)
+
+
+@pytest.mark.parametrize("by", ["game", "player"])
+@pytest.mark.parametrize(
+    ("cells", "names"),
+    [
+        (["No #1", "No #2"], ["No #1", "No #2"]),
+        (["No # 1", "No # 2"], ["No # 1", "No # 2"]),
+        (["a # a remark", "a"], ["a"]),
+        (['"a\nb"', "ab"], ["a\nb", "ab"]),
+    ],
+)
+def test_different_names_stay_apart(run, by, cells, names):
+    log = "guess,feedback,player,game\n" + "".join(f"1122,1b0w #1,{cell},{cell}\n" for cell in cells)
+    ran = run("review", "-", "--by", by, "--effort", "bits", "--json", typed=log)
+    assert [row["group"] for row in ran.objects] == names
 
 
 def test_names_stay_text(run):

@@ -89,6 +89,12 @@ def test_errors(run, line, message):
     assert all(part in ran.err for part in message.split(".*"))
 
 
+def test_guesses_of_another_length_are_blamed_on_their_option(run):
+    ran = run("solve", "--words", "answers", "--guesses", "-", typed="cat")
+    assert (ran.code, ran.out) == (2, "")
+    assert "--guesses have length 3, but those of --words 5" in ran.err
+
+
 @pytest.mark.parametrize("scoring", ["black", "by-place"])
 def test_plots(run, scoring):
     assert run("openers", "--scoring", scoring, "--plot", "picture.png").code == 0

@@ -91,6 +91,10 @@ class BoardOptions:
         words = read_words(path, self.pegs, repeats)
         length = len(spell(words[0]))
         guesses = [] if self.guesses is None else read_words(self.guesses, self.pegs, repeats)
+        if guesses and len(spell(guesses[0])) != length:
+            raise MastermindError(
+                f"the words of --guesses have length {len(spell(guesses[0]))}, but those of --words {length}"
+            )
         if self.no_repeats and self.guess_repeats:
             guesses += words
             words = [word for word in words if len(set(spell(word))) == length]

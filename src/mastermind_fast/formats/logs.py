@@ -11,7 +11,7 @@ from ..games.scorings.black import Black
 from ..games.spec import GameSpec
 from .files import Source, name_of
 from .inputs import accepts, read_code, read_turn
-from .records import blaming, cells_of, records
+from .records import blaming, cells_of, is_error, records
 
 MAX_TURNS = 1_000
 
@@ -38,7 +38,11 @@ def read_games(source: Source, spec: GameSpec, by: str | None = None) -> list[Lo
     read_cells = lru_cache(1 << 18)(lambda *cells: _read_cells(spec, *cells))
     games: dict[str | None, LoggedGame] = {}
     for number, text, cells in records(
-        source, layouts, lambda text: accepts(_read_line, spec, text), "".join(spec.definition.symbols)
+        source,
+        layouts,
+        lambda text: accepts(_read_line, spec, text),
+        "".join(spec.definition.symbols),
+        labels,
     ):
         name, group = None, ""
         if cells and len(cells) > max(map(len, _TURN_COLUMNS)):
@@ -52,7 +56,7 @@ def read_games(source: Source, spec: GameSpec, by: str | None = None) -> list[Lo
                 _check_row(game, group, labels[1])
                 game.rows.append(_read_line(spec, text) if cells is None else read_cells(*cells))
         except MastermindError as fault:
-            if not name:
+            if not name or is_error(name):  # then no one can tell whose turn is missing
                 raise
             game.fault = game.fault or fault.with_traceback(None)
     if not games:
@@ -63,9 +67,12 @@ def read_games(source: Source, spec: GameSpec, by: str | None = None) -> list[Lo
 def _check_row(game: LoggedGame, group: str, column: str) -> None:
     if game.name == "":
         raise MastermindError("the cell in the column 'game' is empty")
+    if game.name and is_error(game.name):
+        raise MastermindError(f"the cell in the column 'game' is {quote(game.name)}, a spreadsheet's error")
     if group != game.group:
         raise MastermindError(
-            f"{quote(column)} was {quote(game.group)} in this game's first row; each game needs its own name"
+            f"{quote(column)} was {quote(game.group)} in this game's first row, and must not change "
+            "within a game; each game needs its own name"
         )
     if len(game.rows) == MAX_TURNS:
         raise MastermindError(f"a game has {MAX_TURNS:,} turns at most")

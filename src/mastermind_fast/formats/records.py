@@ -4,9 +4,9 @@ import csv
 import itertools
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ..errors import MastermindError, quote
 from .files import Source, name_of, reading
@@ -21,6 +21,7 @@ _SEP_LINE = re.compile(r"[\"']?sep=[\"']*(.?)[\"',;\s]*", re.IGNORECASE)
 _COMMENT = re.compile(r'\s*(?:#|"#[^"]*"[,;\s]*$)')  # a spreadsheet may quote one, and add empty cells
 _ERROR = re.compile(r'"?#(?:N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)"?(?:[,;\t]|$)')
 _REMARK = re.compile(r"(?<!\s)\s+#.*")
+_REMARK_ON_NAME = re.compile(r"(?<!\s)\s+#\s+[^\d\s].*")  # "Game #1" and "Game # 1" are names
 _NUMBER_COLUMN = re.compile(r"#[,;\t]")  # how a header may start, though it looks like a comment
 _ARRAY = re.compile(r'\s*\[\s*("|$)')  # how a JSON array of texts starts
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
@@ -29,24 +30,37 @@ Line: TypeAlias = tuple[int, str]
 Record: TypeAlias = tuple[int, str, list[str] | None]  # a Line, and its cells if it is under a header
 
 
+class Header(NamedTuple):
+    delimiter: str
+    layout: Sequence[str]
+    places: list[int]  # of the layout's columns; none if the file has just one column
+
+
 def records(
-    source: Source, layouts: Sequence[Sequence[str]], is_data: Callable[[str], bool] | None, symbols: str = ""
+    source: Source,
+    layouts: Sequence[Sequence[str]],
+    is_data: Callable[[str], bool] | None,
+    symbols: str = "",
+    named: Collection[str] = (),
 ) -> Iterator[Record]:
     """The lines of a file that hold data, without their comments.
 
     If a header names all the columns of one of the `layouts`, each record has those cells. `is_data` knows a
     line of data on its own, which is no title or header; without it, any single cell is data. A character
     among the game's `symbols` is never filler, and starts no comment. A JSON array is a line for each text.
+    The columns `named` hold names, in which a `#` may stand.
     """
     filler = "".join(mark for mark in _FILLER if mark not in symbols)
 
-    def bare(text: str) -> str:
-        return text if "#" in symbols or "#" not in text else _REMARK.sub("", text)
+    def bare(text: str, column: str = "") -> str:
+        if "#" in symbols or "#" not in text:
+            return text
+        return (_REMARK_ON_NAME if column in named else _REMARK).sub("", text)
 
     def matters(text: str) -> bool:
         return bool(text.strip(filler)) and ("#" in symbols or not _COMMENT.match(text) or is_error(text))
 
-    def find_header(text: str) -> tuple[str, list[int]] | None:
+    def find_header(text: str) -> Header | None:
         return _find_header(text, delimiters, layouts, lone=is_data is not None)
 
     def starts(rest: Iterator[Line]) -> Iterator[Line]:
@@ -71,9 +85,9 @@ def records(
             header = None if whole.count('"') % 2 else find_header(whole)
             if not header and text.count('"') % 2:  # then the quote was a stray one
                 header, numbered = find_header(text), itertools.chain(further, numbered)
-        if header and header[1]:
-            for number, text, cells in _rows(source, starts(numbered), numbered, *header):
-                yield number, text, list(map(bare, cells))
+        if header and header.places:
+            for number, text, cells in _rows(source, starts(numbered), numbered, header):
+                yield number, text, list(map(bare, cells, header.layout))
             return
         if header:
             head = []
@@ -150,10 +164,8 @@ def _closing_lines(text: str, lines: Iterator[Line]) -> list[Line]:
     return taken
 
 
-def _find_header(
-    text: str, delimiters: str, layouts: Sequence[Sequence[str]], lone: bool
-) -> tuple[str, list[int]] | None:
-    """A header's delimiter and the places of the columns wanted; no places if it is the `lone` column."""
+def _find_header(text: str, delimiters: str, layouts: Sequence[Sequence[str]], lone: bool) -> Header | None:
+    """The header that a line is, if it names a layout's columns. With `lone`, one column will do."""
     for delimiter in sorted(delimiters, key=lambda mark: mark not in text):
         names = []
         with suppress(csv.Error):  # a line break outside quotes
@@ -162,12 +174,12 @@ def _find_header(
             if set(layout) <= set(names) and (lone or sum(map(bool, names)) > 1):
                 if twice := [name for name in layout if names.count(name) > 1]:
                     raise MastermindError(f"two columns are named {quote(twice[0])}")
-                return delimiter, [names.index(name) for name in layout] if len(names) > 1 else []
+                return Header(delimiter, layout, list(map(names.index, layout)) if len(names) > 1 else [])
     return None
 
 
 def _rows(
-    source: Source, starts: Iterator[Line], lines: Iterator[Line], delimiter: str, places: list[int]
+    source: Source, starts: Iterator[Line], lines: Iterator[Line], header: Header
 ) -> Iterator[tuple[int, str, list[str]]]:
     """The rows under a header. Each begins at one of `starts`, and a quoted cell goes on through `lines`."""
     start: list[Line] = []  # the first line of the row that is being read
@@ -179,12 +191,12 @@ def _rows(
             while start:
                 if (further := next(lines, None)) is None:
                     raise csv.Error
-                yield further[1]
+                yield "\n" + further[1]
 
     try:
-        for row in _split(texts(), delimiter):
+        for row in _split(texts(), header.delimiter):
             number, text = start.pop()
-            yield number, text, [row[place].strip() if place < len(row) else "" for place in places]
+            yield number, text, [row[place].strip() if place < len(row) else "" for place in header.places]
     except csv.Error:
         with blaming(source, *start[0]):
             raise MastermindError("a quote is never closed") from None
