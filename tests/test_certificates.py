@@ -330,6 +330,12 @@ def test_each_field_of_the_header_is_checked(tmp_path):
                 mm.check_certificate(with_header(tmp_path / "a.proof", **{name: value}))
 
 
+@pytest.mark.parametrize("last", ["", "6, 7", "6. Feedback is black"])
+def test_a_symbol_cannot_make_the_statement_speak_of_another_game(tmp_path, last):
+    with pytest.raises(reading.Refused, match="symbols"):
+        read(with_header(tmp_path / "a.proof", symbols=[*"12345", last]))
+
+
 # Asking for one
 
 

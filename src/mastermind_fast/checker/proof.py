@@ -10,10 +10,8 @@ from . import games, rules
 from .reading import Array, Certificate, Question, Refused, require
 from .rules import Game, Sets
 
-_SHARED_FROM, _SHARES = (
-    1 << 23,
-    32,
-)  # a claim with so many pairs is shared among threads
+_SHARED_FROM = 1 << 23  # a claim with so many pairs is shared among threads
+_SHARES = 32
 
 
 class Node(NamedTuple):

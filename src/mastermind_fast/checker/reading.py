@@ -131,7 +131,9 @@ def _check_header(header: Any) -> None:
         return type(value) is list and list(map(type, value)) == [int, str] and whole(value[0])
 
     def symbol(value: Any) -> bool:
-        return type(value) is str and value.isprintable() and header["symbols"].count(value) == 1
+        """One that is empty, or has a space, could make the statement seem to be about another game."""
+        is_plain = type(value) is str and value.isprintable() and value.split() == [value]
+        return is_plain and header["symbols"].count(value) == 1
 
     flags = ("repeats", "guess_repeats", "leading_zero", "consistent", "bulls_and_cows")
     tests: dict[str, Any] = {
