@@ -11,6 +11,7 @@ from ..errors import TooLargeError
 from ..game import Game, spec_of
 from ..games.history import Row
 from ..games.numbering import Codes
+from ..games.problem import check_seed
 from ..games.scorings.scoring import FeedbackValue
 from ..games.scorings.total import Total
 from ..games.spec import GameSpec
@@ -34,7 +35,7 @@ def puzzles(game: Game, count: int = 1, *, seed: int | None = None) -> list[Puzz
     Each depends only on the game, the seed and its place in the list.
     """
     spec, count = spec_of(game), checks.whole(count, "count", 0, MAX_PUZZLES)
-    seed = random.getrandbits(64) if seed is None else checks.whole(seed, "seed", 0, 2**64 - 1)
+    seed = random.getrandbits(64) if seed is None else check_seed(seed)
     made = []
     for start in range(0, count, _AT_ONCE):
         indexes = range(start, min(count, start + _AT_ONCE))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..games.numbering import pieces
 from ..runtime.cores import usable_cores
-from ..runtime.pool import Pool, run_one
+from ..runtime.pool import run_all, run_one
 from ..runtime.stop import Stop
 from .clues import Turns
 from .kernels.equal_games import find_firsts
@@ -41,14 +41,10 @@ def fill_rows(
     if len(rows) * work <= (BRIEF if len(rows) > 1 else TASK):
         fill(rows, Stop())
     else:
-        with Pool(fill, min(usable_cores(), most_threads or len(rows))) as pool:
-            size = max(1, min(TASK // work, -(-len(rows) // pool.workers)))
-            for start in range(0, len(rows), size):
-                pool.submit(rows[start : start + size])
-                if len(pool) > 2 * pool.workers:
-                    pool.collect()
-            while pool:
-                pool.collect()
+        threads = min(usable_cores(), most_threads or len(rows))
+        size = max(1, min(TASK // work, -(-len(rows) // threads)))
+        for _ in run_all(fill, (rows[start : start + size] for start in range(0, len(rows), size)), threads):
+            pass
     for some in pieces(len(copies), results[:1].nbytes or 1):
         results[copies[some]] = results[firsts[copies[some]]]
 
