@@ -6,7 +6,7 @@ import numpy as np
 from ..errors import MastermindError
 from ..formats.files import name_of
 from ..formats.replay import check_hard_mode
-from ..formats.tree_files import READABLE, is_certificate, without_secrets
+from ..formats.tree_files import READABLE, is_certificate
 from ..game import spec_of
 from ..games.history import narrow
 from ..runtime.cores import usable_cores
@@ -58,7 +58,7 @@ def _check(file: str, board: BoardOptions, meter: Meter) -> tuple[Strategy, str]
     game = None if board == BoardOptions() else board.game()
     played, statement = certificate.check(file, usable_cores(), meter)
     if game is not None and not (
-        without_secrets(spec_of(game)) == without_secrets(played.spec)
+        spec_of(game).definition.unrestricted == played.spec.definition.unrestricted
         and np.array_equal(narrow(spec_of(game), played.history), played.secrets)
     ):
         raise MastermindError(f"{name_of(file)} is not about {game!r}. It proves this: {statement}")

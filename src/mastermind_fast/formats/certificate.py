@@ -10,7 +10,7 @@ import numpy as np
 
 from ..checker import games, proof, reading
 from ..checker.reading import Certificate, Question
-from ..errors import FaultyTreeError, MastermindError, StrategyFileError, TooLargeError
+from ..errors import FaultyTreeError, MastermindError, StrategyFileError
 from ..games.definition import define_board, define_secrets, define_words
 from ..games.game_tree import GameTree
 from ..games.history import narrow, parse_history
@@ -24,10 +24,6 @@ from .header import Header
 from .replay import Sketch, replay
 
 keep_checker()
-
-
-class _FileTooLargeError(StrategyFileError, TooLargeError):
-    pass
 
 
 def question_of(problem: Problem, root: Position) -> Question:
@@ -95,7 +91,7 @@ def _refusing(path: files.Source, kind: type[StrategyFileError]) -> Iterator[Non
     try:
         yield
     except (reading.Refused, MastermindError) as error:
-        kind = _FileTooLargeError if isinstance(error, reading.TooLarge) else kind
+        kind = files.FileTooLargeError if isinstance(error, reading.TooLarge) else kind
         raise kind(f"{files.name_of(path)}: {error}") from None
 
 

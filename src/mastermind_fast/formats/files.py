@@ -12,9 +12,13 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from pathlib import Path
 from typing import BinaryIO, TextIO, TypeAlias, cast
 
-from ..errors import MastermindError, quote
+from ..errors import MastermindError, StrategyFileError, TooLargeError, quote
 
 Source: TypeAlias = str | os.PathLike[str]  # "-" is standard input or output
+
+
+class FileTooLargeError(StrategyFileError, TooLargeError):
+    """A strategy file or a certificate past a stated limit."""
 
 
 def name_of(source: Source) -> str:

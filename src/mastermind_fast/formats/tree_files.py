@@ -11,12 +11,11 @@ import numpy as np
 from .. import checks
 from ..checker.reading import MAGIC
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError, TooLargeError, quote
-from ..games.definition import Definition
 from ..games.game_tree import GameTree
 from ..games.history import narrow
 from ..games.spec import GameSpec
 from . import dot, json_tree, knuth, lines, page
-from .files import Source, check_target, name_of, reading, writing
+from .files import FileTooLargeError, Source, check_target, name_of, reading, writing
 from .header import MAX_DEPTH, TOO_DEEP, Header
 from .replay import Sketch, replay
 
@@ -33,10 +32,6 @@ _WRITERS = {
 FORMATS = tuple(_WRITERS)
 _SUFFIXES = {".json": "json", ".txt": "knuth", ".tree": "lines", ".dot": "dot", ".gv": "dot", ".html": "html"}
 _TOO_LARGE = f"a strategy file may have {MAX_BYTES >> 20} MiB at most"
-
-
-class _FileTooLargeError(StrategyFileError, TooLargeError):
-    pass
 
 
 def check_save(spec: GameSpec, path: Source, format: str | None, depth: int | None = None) -> str:
@@ -70,7 +65,7 @@ def save(played: GameTree, path: Source, format: str | None, depth: int | None =
         for text in texts:
             size += stream.write(text.encode())
             if size > MAX_BYTES and format != "dot":
-                raise _FileTooLargeError(
+                raise FileTooLargeError(
                     f"cannot write {name_of(path)}: {_TOO_LARGE}; save its branches apart"
                 )
 
@@ -79,12 +74,12 @@ def load(path: Source, spec: GameSpec | None = None) -> GameTree:
     """Read a tree in any format that can be read, and replay it. `spec` is the game that it must be for."""
     with reading(path, StrategyFileError) as stream:
         if path != "-" and Path(path).stat().st_size > MAX_BYTES:
-            raise _FileTooLargeError(f"{name_of(path)}: {_TOO_LARGE}")
+            raise FileTooLargeError(f"{name_of(path)}: {_TOO_LARGE}")
         text = stream.read(MAX_BYTES + 1)
     try:
         return parse(text, spec)
     except MastermindError as error:
-        kind = _FileTooLargeError if isinstance(error, TooLargeError) else StrategyFileError
+        kind = FileTooLargeError if isinstance(error, TooLargeError) else StrategyFileError
         raise (type(error) if isinstance(error, StrategyFileError) else kind)(
             f"{name_of(path)}: {error}"
         ) from None
@@ -133,7 +128,7 @@ def _replay_for(spec: GameSpec | None, header: Header, sketch: Sketch) -> GameTr
         return replay(header, sketch)
     refusal = f"it holds a strategy for {header.spec!r}, not for {spec!r}"
     either_lists_secrets = spec.definition.secrets or header.spec.definition.secrets
-    if not either_lists_secrets or without_secrets(spec) != without_secrets(header.spec):
+    if not either_lists_secrets or spec.definition.unrestricted != header.spec.definition.unrestricted:
         raise StrategyFileError(refusal)
     played, texts = replay(header, sketch), spec.codebook.texts
     for stranger in texts(played.secrets[~spec.is_secret(played.secrets)][:1]):
@@ -143,7 +138,3 @@ def _replay_for(spec: GameSpec | None, header: Header, sketch: Sketch) -> GameTr
     for lost in texts(np.setdiff1d(narrow(spec, played.history), played.secrets)[:1]):
         raise StrategyFileError(f"{refusal}: it never finds the secret {quote(lost)}")
     return replace(played, spec=spec)
-
-
-def without_secrets(spec: GameSpec) -> Definition:
-    return spec.definition._replace(repeats=spec.definition.codes_repeat, guess_repeats=False, secrets=None)

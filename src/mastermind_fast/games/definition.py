@@ -35,6 +35,11 @@ class Definition(NamedTuple):
     def codes_repeat(self) -> bool:
         return self.repeats or self.guess_repeats
 
+    @property
+    def unrestricted(self) -> "Definition":
+        """The game with the same codes, in which each of them is a secret."""
+        return self._replace(repeats=self.codes_repeat, guess_repeats=False, secrets=None)
+
     def facts(self) -> list[object]:
         """What equal games share. The later fields count only if set, so that older checkpoints hold."""
         words = self.words and tuple(map(fold, self.words))
@@ -104,4 +109,4 @@ def define_secrets(definition: Definition, numbers: ArrayLike, codes: int) -> De
     if not len(chosen):
         raise MastermindError("a game needs at least one secret")
     secrets = None if len(chosen) == codes else chosen.tobytes()
-    return definition._replace(repeats=definition.codes_repeat, guess_repeats=False, secrets=secrets)
+    return definition.unrestricted._replace(secrets=secrets)
