@@ -14,6 +14,7 @@ from .errors import InvalidCodeError, MastermindError, TooLargeError, quote
 from .games.definition import DIGITS, MAX_PEGS, Definition, define_board, define_secrets, define_words
 from .games.history import History, parse_history
 from .games.numbering import Codes
+from .games.scorings import DEFAULT_SCORING
 from .games.scorings.scoring import FeedbackIds, FeedbackValue
 from .games.spec import GameSpec, make_spec
 
@@ -35,7 +36,7 @@ class Game:
         repeats: bool = True,
         symbols: Iterable[str] | None = None,
         guess_repeats: bool = False,
-        scoring: str = "black-white",
+        scoring: str = DEFAULT_SCORING,
     ) -> None:
         definition = define_board(pegs, colours, repeats, symbols, True, guess_repeats, scoring)
         vars(self).update(_spec=GameSpec(definition, bulls=False))
@@ -48,7 +49,7 @@ class Game:
         leading_zero: bool = True,
         *,
         guess_repeats: bool = False,
-        scoring: str = "black-white",
+        scoring: str = DEFAULT_SCORING,
     ) -> Game:
         """Codes of distinct digits. Without `leading_zero`, no secret or guess starts with "0"."""
         digits = checks.whole(digits, "digits", 1, MAX_PEGS)
@@ -58,7 +59,7 @@ class Game:
 
     @classmethod
     def from_words(
-        cls, words: Iterable[str], *, guesses: Iterable[str] | None = None, scoring: str = "black-white"
+        cls, words: Iterable[str], *, guesses: Iterable[str] | None = None, scoring: str = DEFAULT_SCORING
     ) -> Game:
         """The game whose secrets are these words of one length. `guesses` may be played too.
 

@@ -17,7 +17,7 @@ from ..formats.inputs import read_secret_set, read_words
 from ..game import Game, make_game, spec_of
 from ..games.definition import DIGITS, define_board
 from ..games.history import narrow
-from ..games.scorings import ALIASES, DEFAULT, SCORINGS
+from ..games.scorings import ALIASES, DEFAULT_SCORING, SCORINGS
 from ..games.words import spell
 from ..strategy import Strategy, load, tree_of
 from .options import Command, several
@@ -60,7 +60,7 @@ class BoardOptions:
         elif self.symbols is None and bulls and self.colours in (None, len(DIGITS)):
             symbols = DIGITS
         pegs, repeats = 4 if self.pegs is None else self.pegs, not (bulls or self.no_repeats)
-        rules = not self.no_leading_zero, self.guess_repeats, self.scoring or DEFAULT
+        rules = not self.no_leading_zero, self.guess_repeats, self.scoring or DEFAULT_SCORING
         return make_game(define_board(pegs, self.colours, repeats, symbols, *rules), bulls)
 
     def load(self, path: str) -> Strategy:
@@ -98,7 +98,7 @@ class BoardOptions:
         if self.no_repeats and self.guess_repeats:
             guesses += words
             words = [word for word in words if len(set(spell(word))) == length]
-        return Game.from_words(words, guesses=guesses or None, scoring=self.scoring or DEFAULT)
+        return Game.from_words(words, guesses=guesses or None, scoring=self.scoring or DEFAULT_SCORING)
 
     def _narrowed(self, game: Game) -> Game:
         return (
@@ -144,6 +144,6 @@ def board_options(command: Command) -> Command:
             "--scoring",
             type=click.Choice([*SCORINGS, *ALIASES], case_sensitive=False),
             metavar="NAME",
-            help=f"{', '.join(map(_with_aliases, SCORINGS))}. The default is {DEFAULT}.",
+            help=f"{', '.join(map(_with_aliases, SCORINGS))}. The default is {DEFAULT_SCORING}.",
         ),
     )(with_board)

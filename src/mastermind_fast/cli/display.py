@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import plural
 from ..game import Game, spec_of
 from ..games import looks
-from ..games.scorings import DEFAULT
+from ..games.scorings import DEFAULT_SCORING
 from ..strategy import Strategy
 from .terminal import say
 
@@ -81,7 +81,8 @@ def title(game: Game, with_secrets: bool = True) -> str:
 def answer(game: Game, id_: int) -> str:
     """A feedback in words. Bulls and Cows adds its usual short form."""
     scoring = spec_of(game).scoring
-    return scoring.spoken(id_) + f" ({scoring.short(id_)})" * (scoring.bulls and scoring.name == DEFAULT)
+    has_both = scoring.bulls and scoring.name == DEFAULT_SCORING
+    return scoring.spoken(id_) + f" ({scoring.short(id_)})" * has_both
 
 
 def figures(strategy: Strategy) -> dict[str, Any]:

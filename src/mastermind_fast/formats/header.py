@@ -12,7 +12,7 @@ from ..games.game_tree import GameTree
 from ..games.hard_mode import forbidden_nodes
 from ..games.history import Row, as_history, narrow, parse_history
 from ..games.numbering import Codes
-from ..games.scorings import DEFAULT
+from ..games.scorings import DEFAULT_SCORING
 from ..games.spec import GameSpec, make_spec
 
 FORMAT = "mastermind-fast-strategy"
@@ -40,7 +40,7 @@ def write_header(played: GameTree) -> dict[str, Any]:
         "words": definition.words and texts(np.arange(len(spec))),
         "bulls_and_cows": spec.scoring.bulls,
     }
-    if extended := definition.scoring != DEFAULT or spec.secrets_apart:
+    if extended := definition.scoring != DEFAULT_SCORING or spec.secrets_apart:
         game["scoring"], game["guess_repeats"] = definition.scoring, definition.guess_repeats
         game["secrets"] = definition.secrets and texts(spec.secrets)
     return {
@@ -68,7 +68,7 @@ def read_header(data: object) -> Header:
     if not 1 <= (version := field(data, "version", int)) <= VERSION:
         advice = "upgrade mastermind-fast to read it" if version > VERSION else "no release wrote that"
         raise StrategyFileError(f"it has format version {quote(version)}: {advice}")
-    implied = {"scoring": DEFAULT, "guess_repeats": False, "secrets": None} if version == 1 else {}
+    implied = {"scoring": DEFAULT_SCORING, "guess_repeats": False, "secrets": None} if version == 1 else {}
     spec = _read_game(field(data, "game", dict) | implied)
     history = parse_history(spec, field(data, "history", list))
     hard = version > 1 and field(data, "hard", bool)

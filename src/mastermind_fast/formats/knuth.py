@@ -10,7 +10,7 @@ from typing import NoReturn
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError, quote
 from ..games.definition import DEFAULT_SYMBOLS, DIGITS, define_board
 from ..games.game_tree import GameTree
-from ..games.scorings import DEFAULT
+from ..games.scorings import DEFAULT_SCORING
 from ..games.spec import GameSpec, make_spec
 from ..tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, parents
 from .header import MAX_DEPTH, TOO_DEEP, Header, read_comment, write_comment
@@ -33,7 +33,7 @@ def _slots(spec: GameSpec) -> list[list[int]]:
 
 
 def _check_scoring(spec: GameSpec) -> None:
-    if spec.scoring.name != DEFAULT:
+    if spec.scoring.name != DEFAULT_SCORING:
         raise StrategyFileError(
             f"Knuth's notation cannot hold the scoring {spec.scoring.name}: use JSON or lines (.tree)"
         )

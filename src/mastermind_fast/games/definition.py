@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from .. import checks
 from ..errors import MastermindError
 from .alphabet import UNREAD, Alphabet, fold, letters
-from .scorings import DEFAULT, check_scoring
+from .scorings import DEFAULT_SCORING, check_scoring
 from .words import spell_all
 
 DEFAULT_SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -29,7 +29,7 @@ class Definition(NamedTuple):
     words: tuple[str, ...] | None = None  # as they are shown, in the order of their letters
     guess_repeats: bool = False  # whether guesses may repeat a colour, though secrets may not
     secrets: bytes | None = None  # if only some codes are listed as secrets: their numbers, as "<i8"
-    scoring: str = DEFAULT
+    scoring: str = DEFAULT_SCORING
 
     @property
     def codes_repeat(self) -> bool:
@@ -44,7 +44,7 @@ class Definition(NamedTuple):
         """What equal games share. The later fields count only if set, so that older checkpoints hold."""
         words = self.words and tuple(map(fold, self.words))
         later = [self.guess_repeats, self.secrets and self.secrets.hex(), self.scoring]
-        return [*self[:4], words, *(later if later != [False, None, DEFAULT] else [])]
+        return [*self[:4], words, *(later if later != [False, None, DEFAULT_SCORING] else [])]
 
     @property
     def barred_leader(self) -> int | None:
@@ -59,7 +59,7 @@ def define_board(
     symbols: object,
     leading_zero: object = True,
     guess_repeats: object = False,
-    scoring: object = DEFAULT,
+    scoring: object = DEFAULT_SCORING,
 ) -> Definition:
     places = checks.whole(pegs, "pegs", 1, MAX_PEGS)
     count = 6 if colours is None else checks.whole(colours, "colours", 1, len(DEFAULT_SYMBOLS))
@@ -85,7 +85,7 @@ def define_board(
 
 
 def define_words(
-    words: Iterable[str], guesses: Iterable[str] | None = None, scoring: object = DEFAULT
+    words: Iterable[str], guesses: Iterable[str] | None = None, scoring: object = DEFAULT_SCORING
 ) -> Definition:
     """With `guesses`, the codes are both lists together, and only `words` are secrets."""
     words = checks.items(words, "a list of words")

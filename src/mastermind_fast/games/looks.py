@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 from ..errors import plural
-from .scorings import DEFAULT
+from .scorings import DEFAULT_SCORING
 from .spec import GameSpec
 
 COLOURS = (
@@ -21,7 +21,7 @@ def title(spec: GameSpec, with_secrets: bool = True) -> str:
         _board(spec),
         "guesses may repeat" * definition.guess_repeats,
         plural(spec.secret_count, "possible secret") if definition.secrets and with_secrets else "",
-        f"scoring {definition.scoring}" * (definition.scoring != DEFAULT),
+        f"scoring {definition.scoring}" * (definition.scoring != DEFAULT_SCORING),
     ]
     return ", ".join(filter(None, facts))
 

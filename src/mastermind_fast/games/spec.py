@@ -13,7 +13,7 @@ from ..errors import InvalidFeedbackError, plural
 from .codebook import Codebook
 from .definition import DEFAULT_SYMBOLS, Definition
 from .numbering import BoardNumbering, Codes, Numbering, pieces
-from .scorings import DEFAULT, SCORINGS
+from .scorings import DEFAULT_SCORING, SCORINGS
 from .scorings.scoring import FeedbackIds
 
 SMALL = 2048  # up to this many codes, the score matrix fits in cache and backs everything
@@ -55,7 +55,7 @@ class GameSpec:
         return make_spec, (self.definition, self.scoring.bulls)
 
     def __repr__(self) -> str:
-        scoring = "" if self.scoring.name == DEFAULT else f", scoring={self.scoring.name!r}"
+        scoring = "" if self.scoring.name == DEFAULT_SCORING else f", scoring={self.scoring.name!r}"
         secrets = f" with {plural(self.secret_count, 'secret')}" if self.definition.secrets else ""
         if self.definition.words:
             return f"<Game of {len(self):,} words of length {self.pegs}{secrets}{scoring}>"

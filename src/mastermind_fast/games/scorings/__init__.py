@@ -1,4 +1,7 @@
-"""The kinds of feedback, a module for each."""
+"""The kinds of feedback, a module for each.
+
+Each needs its kernels too, in `kernels/scorers`. docs/internals.md lists all the places for a new kind.
+"""
 
 from ...errors import MastermindError, quote
 from .black import Black
@@ -9,7 +12,7 @@ from .total import Total
 
 SCORINGS: dict[str, type[Scoring]] = {kind.name: kind for kind in (BlackWhite, Black, Total, ByPlace)}
 ALIASES = {"jotto": Total.name, "wordle": ByPlace.name}
-DEFAULT = BlackWhite.name
+DEFAULT_SCORING = BlackWhite.name
 
 
 def check_scoring(name: object) -> str:
