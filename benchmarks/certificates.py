@@ -11,18 +11,18 @@ import time
 from pathlib import Path
 
 from measure import expect, heading, row, timed
-from results import BOARDS, PAGE
+from results import BLACK_BOARDS, BOARDS, PAGE, TIMES, file_name
 
 import mastermind_fast as mm
 from mastermind_fast.formats.files import writing
 
-TIMES = "\N{MULTIPLICATION SIGN}"
+GAMES = BOARDS | BLACK_BOARDS
 
 
 def proven_totals() -> dict[str, int]:
     """The first figure in bold of a row, if more columns follow it."""
-    rows = re.findall(r"^\| ([^|]+) \|[^*\n]*\*\*(\d+)\*\* proven \| ", PAGE.read_text("utf-8"), re.MULTILINE)
-    return {name: int(total) for name, total in rows if name in BOARDS}
+    rows = re.findall(r"^\| ([^|]+) \|[^*\n]*\*\*(\d+)\*\* \w+ \| ", PAGE.read_text("utf-8"), re.MULTILINE)
+    return {name: int(total) for name, total in rows if name in GAMES}
 
 
 def make(game: mm.Game, path: Path, workers: int | None) -> dict[str, float]:
@@ -73,8 +73,8 @@ if __name__ == "__main__":
     for name in options.boards or ([] if options.wordle else totals):
         if size := re.fullmatch(rf"(\d+)[x{TIMES}](\d+)", name):
             games[TIMES.join(size.groups())] = mm.Game(*map(int, size.groups()))
-        elif name in BOARDS:
-            games[name] = BOARDS[name][0]
+        elif name in GAMES:
+            games[name] = GAMES[name]
         else:
             parser.error(f"there is no board {name!r}")
     if options.wordle:
@@ -83,7 +83,7 @@ if __name__ == "__main__":
     options.folder.mkdir(parents=True, exist_ok=True)
     heading("board", "least total", "kB", "search, s", "making, s", "checking, s")
     for name, game in games.items():
-        path = options.folder / (re.sub(r"\W+", "-", name.replace(TIMES, "x")) + ".proof")
+        path = options.folder / f"{file_name(name)}.proof"
         if not path.exists():
             warm_up(game, options.folder / "warm-up")
         facts = measure(game, path, options.workers)

@@ -1,64 +1,88 @@
-"""Work out the table of docs/results.md again, and write it there. It takes about twenty minutes."""
+"""Work out the tables of docs/results.md, and write them there.
 
+Finished rows are kept in .benchmarks/results, and not done again. A long search has a checkpoint there.
+"""
+
+import json
+import re
+import time
+from collections.abc import Callable
 from pathlib import Path
-
-from measure import timed
 
 import mastermind_fast as mm
 from mastermind_fast.formats.files import writing
 from mastermind_fast.rules import RULES
 
-PAGE = Path(__file__).parent.parent / "docs" / "results.md"
-WORST_SECONDS = 15
+DOCS = Path(__file__).parent.parent / "docs"
+PAGE = DOCS / "results.md"
+KEPT = DOCS.parent / ".benchmarks" / "results"
+TIMES = "\N{MULTIPLICATION SIGN}"
+WORST_SECONDS = 600
 
-# The seconds allowed for the least total; None where the search is known to finish.
-SIZES = {
-    **dict.fromkeys([(2, 6), (3, 4), (3, 6), (3, 9), (3, 10), (3, 12), (3, 15)]),
-    **dict.fromkeys([(4, 4), (4, 5), (4, 6), (4, 7), (4, 8), (4, 9)]),
-    (4, 10): 240,
-    **dict.fromkeys([(5, 3), (5, 4), (5, 5), (5, 6)]),
-    (5, 7): 60,
-    (5, 8): 300,
-    **dict.fromkeys([(6, 2), (6, 3), (6, 4)]),
-    (6, 5): 60,
-    (6, 6): 60,
-    (7, 3): 60,
-}
+COLOURS = {2: [6], 3: [4, 6, 9, 10, 12, 15], 4: range(4, 11), 5: range(3, 9), 6: range(2, 7), 7: [3]}
+BLACK_COLOURS = {2: [6], 3: [4, 6], 4: [2, 3, 4], 5: [2, 3], 6: [2]}
 BOARDS = {
-    **{
-        f"{pegs}\N{MULTIPLICATION SIGN}{colours}": (mm.Game(pegs, colours), limit)
-        for (pegs, colours), limit in SIZES.items()
-    },
-    "B&C, 1-9": (mm.Game.bulls_and_cows(symbols="123456789"), None),
-    "B&C, 0-9": (mm.Game.bulls_and_cows(), None),
-    "B&C, no leading 0": (mm.Game.bulls_and_cows(leading_zero=False), 60),
+    **{f"{pegs}{TIMES}{count}": mm.Game(pegs, count) for pegs in COLOURS for count in COLOURS[pegs]},
+    "B&C, 1-9": mm.Game.bulls_and_cows(symbols="123456789"),
+    "B&C, 0-9": mm.Game.bulls_and_cows(),
+    "B&C, no leading 0": mm.Game.bulls_and_cows(leading_zero=False),
 }
+BLACK_BOARDS = {
+    f"{pegs}{TIMES}{count}, black": mm.Game(pegs, count, scoring="black")
+    for pegs in BLACK_COLOURS
+    for count in BLACK_COLOURS[pegs]
+}
+# The seconds allowed for the least total, where the search is not known to finish.
+LIMITS = {f"5{TIMES}8": 1800, f"6{TIMES}5": 60, f"6{TIMES}6": 60}
+
+
+def file_name(board: str) -> str:
+    return re.sub(r"\W+", "-", board.replace(TIMES, "x"))
+
+
+def kept(name: str, work: Callable[[], list[str]]) -> list[str]:
+    if not (path := KEPT / f"{file_name(name)}.json").exists():
+        with writing(path) as stream:
+            stream.write(json.dumps(work()).encode())
+    return json.loads(path.read_text())
 
 
 def marked(value: int, strategy: mm.Strategy) -> str:
     return f"**{value}** proven" if strategy.proven else f"{value} found, bound {strategy.lower_bound}"
 
 
-def cells(game: mm.Game, limit: float | None) -> list[str]:
-    trees = [mm.solve(game, rule) for rule in RULES]
-    best, seconds = timed(lambda: mm.optimal(game, time_limit=limit))
+def least_total(name: str, game: mm.Game) -> list[str]:
+    mm.optimal(game, secrets=game.secrets[:200], width=1)  # so that the time includes no compiling
+    checkpoint = KEPT / f"{file_name(name)}.sqlite" if len(game) > 10_000 else None
+    start = time.process_time()
+    best = mm.optimal(game, time_limit=LIMITS.get(name), checkpoint=checkpoint)
+    seconds = time.process_time() - start
+    return [marked(best.total, best), f"{seconds:.2f}" if seconds < 10 else f"{seconds:.0f}"]
+
+
+def least_worst(game: mm.Game) -> list[str]:
     flattest = mm.optimal(game, "worst", time_limit=WORST_SECONDS)
-    worst = min(tree.worst for tree in (flattest, best, *trees))
-    return [
-        *(f"{tree.total} ({tree.worst})" for tree in trees),
-        marked(best.total, best),
-        f"{seconds:.2f}" if seconds < 10 else f"{seconds:.0f}",
-        f"**{worst}** proven" if worst == flattest.lower_bound else marked(worst, flattest),
-    ]
+    return [marked(flattest.worst, flattest)]
+
+
+def table(boards: dict[str, mm.Game], rules: list[str]) -> str:
+    certified = (DOCS / "certificates.md").read_text("utf-8")
+    headings = ["board", *rules, "least total", "seconds", "least worst case"]
+    lines = [headings, ["---"] * len(headings)]
+    for name, game in boards.items():
+        trees = (mm.solve(game, rule) for rule in rules)
+        total, seconds = kept(f"{name} total", lambda name=name, game=game: least_total(name, game))
+        if f"| {name} | {total.split()[0].strip('*')} |" in certified:
+            total = total.replace("proven", "certified")
+        worst = kept(f"{name} worst", lambda game=game: least_worst(game))
+        lines.append([name, *(f"{tree.total} ({tree.worst})" for tree in trees), total, seconds, *worst])
+        print(*lines[-1], sep=" | ", flush=True)
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
 if __name__ == "__main__":
-    mm.optimal(mm.Game(7, 3), time_limit=0)  # so that no board's time includes compiling
-    headings = ["board", *RULES, "least total", "seconds", "least worst case"]
-    lines = [headings, ["---"] * len(headings)]
-    for name, (game, limit) in BOARDS.items():
-        lines.append([name, *cells(game, limit)])
-        print(*lines[-1], sep=" | ", flush=True)
-    prose = PAGE.read_text(encoding="utf-8").partition("| board |")[0]
+    KEPT.mkdir(parents=True, exist_ok=True)
+    tables = iter([table(BOARDS, list(RULES)), table(BLACK_BOARDS, ["minimax", "expected-size"])])
+    text = re.sub(r"^\| board \|.*\n(\|.*\n)*", lambda _: next(tables), PAGE.read_text("utf-8"), flags=re.M)
     with writing(PAGE) as page:
-        page.write((prose + "".join(f"| {' | '.join(line)} |\n" for line in lines)).encode())
+        page.write(text.encode())

@@ -1,0 +1,64 @@
+"""Searches and whole trees beside another checkout of this project: python benchmarks/release.py DIR [JOB...]
+
+Each run has a process of its own, on all cores, and the two sides take turns. A time includes building the
+game's tables, but no compiling. Both sides must give the same total, and a rule the same tree.
+"""
+
+import argparse
+import os
+import statistics
+import time
+from pathlib import Path
+
+from measure import expect, heading, process, row
+
+ROUNDS = 3
+ROUNDS_SECONDS = 40  # no round starts after this long
+OPTIMAL = [(3, 12), (4, 6), (4, 7), (4, 8), (4, 9), (5, 5), (5, 6), (6, 4), (7, 3)]
+MINIMAX = {(4, 10): "1234", (5, 8): "11223", (6, 6): "111234", (6, 8): "112234"}
+MINIMAX |= {(7, 7): "1122334", (8, 6): "11122334"}
+JOBS = {
+    **{f"optimal-{pegs}x{colours}": f"mm.optimal(mm.Game({pegs}, {colours}))" for pegs, colours in OPTIMAL},
+    "optimal-bulls": "mm.optimal(mm.Game.bulls_and_cows())",
+    **{
+        f"minimax-{pegs}x{colours}": f"mm.solve(mm.Game({pegs}, {colours}), opening=[{opener!r}])"
+        for (pegs, colours), opener in MINIMAX.items()
+    },
+}
+PROGRAM = """
+import time, zlib, mastermind_fast as mm
+for game in mm.Game(3, 3), mm.Game(3, 13):
+    mm.{call}(game, secrets=range(27))
+start = time.perf_counter()
+found = {job}
+seconds = time.perf_counter() - start
+tree = 0 if found.proven else zlib.crc32(found.play_many(range(len(found.game)))[0].astype("i8").tobytes())
+print(seconds, found.total, tree)
+"""
+
+
+def run(job: str, checkout: Path) -> tuple[float, list[str]]:
+    program = PROGRAM.format(call=job[3 : job.index("(")], job=job)
+    output, _, _ = process(["-c", program], env={**os.environ, "PYTHONPATH": str(checkout / "src")})
+    seconds, *answer = output.split()
+    return float(seconds), answer
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("other", type=Path, metavar="DIR")
+    parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"any of {', '.join(JOBS)}")
+    given = parser.parse_args()
+    if not (given.other / "src" / "mastermind_fast").is_dir() or not {*given.jobs} <= {*JOBS}:
+        parser.error("name a checkout of this project, and only jobs that --help lists")
+    heading("work", "total", "ours, s", "the other, s", "ratio")
+    for name in given.jobs or JOBS:
+        rounds, end = [], time.perf_counter() + ROUNDS_SECONDS
+        while len(rounds) < ROUNDS and time.perf_counter() < end:
+            (ours, answer), (theirs, wanted) = (
+                run(JOBS[name], checkout) for checkout in (Path(__file__).parent.parent, given.other)
+            )
+            expect(answer, wanted)
+            rounds.append((ours, theirs))
+        ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+        row(name, answer[0], f"{ours:.3g}", f"{theirs:.3g}", f"{theirs / ours:.2f}")
