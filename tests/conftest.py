@@ -1,5 +1,6 @@
 import io
 import json
+import signal
 import sys
 from typing import NamedTuple
 
@@ -22,6 +23,9 @@ settings.register_profile(
 )
 settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=1500)
 settings.load_profile("quick")
+
+# A shell starts a background job deaf to Ctrl-C, and the programs that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Ran(NamedTuple):

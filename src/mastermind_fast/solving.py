@@ -114,7 +114,7 @@ def optimal(
     request = None if certificate is None else Request(certificate, problem, root, least_total)
     limit = 0 if limit >= min(len(game), _WIDEST) else limit
     job = "" if checkpoint is None else problem.identity(root, "optimal", objective, cap, limit)
-    cache_bytes, levels = _share_memory(problem, root, memory, threads, seconds)
+    cache_bytes, levels = _share_memory(problem, root, memory, threads if executor else 1, seconds)
     terms = exact_terms.Terms(problem, OBJECTIVES[objective], cap, cache_bytes, uuid.uuid4().hex, levels)
     with Checkpoint(checkpoint, job) as saved:
         optimiser = Optimiser(terms, root, saved, report, threads, executor)
@@ -140,9 +140,9 @@ def optimal(
 
 
 def _share_memory(
-    problem: Problem, root: Position, memory: int, threads: int, seconds: float
+    problem: Problem, root: Position, memory: int, caches: int, seconds: float
 ) -> tuple[int, int]:
-    """For each thread: the bytes of its cache, and how many lists of moves it has room for."""
+    """The bytes of each cache, and how many lists of moves each thread has room for."""
     level_bytes = exact_terms.BYTES_A_MOVE * (len(root) if problem.consistent else len(problem.spec))
     levels, least = max(memory, DEFAULT_MEMORY) // level_bytes, exact_terms.LEAST_LEVELS
     if levels < least and seconds == math.inf and len(root) > len(problem.spec.scoring):
@@ -151,7 +151,7 @@ def _share_memory(
             "of moves: raise `memory` to that, or set a time limit"
         )
     # Zeroing a cache far larger than a small search can fill would take longer than the search.
-    return min(memory // threads, max(1 << 16, len(root) ** 2)), max(levels, least)
+    return min(memory // caches, max(1 << 16, len(root) ** 2)), max(levels, least)
 
 
 def _compile(spec: GameSpec, consistent: bool) -> None:

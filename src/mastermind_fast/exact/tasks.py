@@ -3,6 +3,7 @@
 import threading
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -196,15 +197,18 @@ def _sieve(problem: Problem) -> Sieve | None:
     )
 
 
+_caches: WeakValueDictionary[tuple[str, int], cache.Cache] = WeakValueDictionary()
+_making = threading.Lock()
 _local = threading.local()
 
 
 def _cache(terms: Terms) -> cache.Cache:
-    """This thread's cache. It lasts from task to task, until the search changes or the thread ends."""
-    if getattr(_local, "search", None) != (terms.token, terms.objective):
-        _local.search = _local.cache = None
-        words = np.zeros(max(terms.cache_bytes // 64, 2) * 8, np.uint64)
-        start = -words.ctypes.data % 64 // 8  # so that a bucket is one cache line
-        _local.cache = words[start : start + len(words) - 8].reshape(-1, cache.WORDS)
-        _local.search = terms.token, terms.objective
-    return _local.cache  # type: ignore[no-any-return]
+    """This search's cache. It lasts until each thread that used it has ended, or begun another search."""
+    with _making:
+        _local.cache = found = _caches.get((terms.token, terms.objective))
+        if found is None:
+            words = np.zeros(max(terms.cache_bytes // 64, 2) * 8, np.uint64)
+            start = -words.ctypes.data % 64 // 8  # so that a bucket is one cache line
+            found = words[start : start + len(words) - 8].reshape(-1, cache.WORDS)
+            _local.cache = _caches[terms.token, terms.objective] = found
+    return found

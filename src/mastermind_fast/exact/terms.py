@@ -17,7 +17,7 @@ class Terms:
     problem: Problem
     objective: int
     cap: int = UNCAPPED  # the most guesses in a game
-    cache_bytes: int = 0  # for each thread
+    cache_bytes: int = 0  # for each process
     token: str = ""  # tells this call's caches from another's
     levels: int = LEAST_LEVELS  # how many lists of moves a thread has room for
     whole_up_to: int = 0  # candidates; a pass tries every guess at positions this small, whatever its width

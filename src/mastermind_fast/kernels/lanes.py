@@ -250,6 +250,17 @@ def is_set(_: Any, flag: Any) -> Any:
     return types.boolean(flag), emit
 
 
+@_intrinsic
+def read_once(_: Any, words: Any) -> Any:
+    """The first of some words that another thread may write. A plain read could be made twice."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(words)(context, builder, values[0]).data
+        return builder.load_atomic(data, "monotonic", 8, typ=ir.IntType(64))
+
+    return types.uint64(words), emit
+
+
 def _define(function: Any, emit: _Emit, compares: bool = False) -> None:
     """Give a two-argument function a meaning when either argument is lanes."""
 

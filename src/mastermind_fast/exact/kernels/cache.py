@@ -1,8 +1,11 @@
-"""The exact search's cache of bounds, by candidate set. Each thread has its own.
+"""The exact search's cache of bounds, by candidate set. The threads of a process share one.
 
 An entry is four words: two of key, the set's size, and its cost and guess. The cost is exact if there
 is a guess, and otherwise a lower bound. A bucket is two entries, in one cache line: the first keeps the
 largest set, which was the dearest to search, and the second the latest. Losing an entry costs only time.
+
+There is no lock. Each word of the key is stored xor the facts, so an entry that mixes the words of two writes
+holds a key of no set, and is never found.
 """
 
 from typing import TypeAlias
@@ -13,6 +16,7 @@ from numpy.typing import NDArray
 from ...kernels.arrays import Int, as_int
 from ...kernels.hashing import Key
 from ...kernels.jit import inline
+from ...kernels.lanes import read_once
 
 Cache: TypeAlias = NDArray[np.uint64]  # (entries, WORDS), with an even number of entries
 
@@ -25,8 +29,8 @@ def bucket(cache: Cache, key: Key) -> Int:
 
 
 @inline
-def holds(cache: Cache, entry: int, key: Key) -> Int:
-    return cache[entry, LOW] == key[0] and cache[entry, HIGH] == key[1]
+def holds(cache: Cache, entry: int, key: Key, facts: np.uint64) -> Int:
+    return cache[entry, LOW] ^ facts == key[0] and cache[entry, HIGH] ^ facts == key[1]
 
 
 @inline
@@ -34,16 +38,17 @@ def recall(cache: Cache, key: Key) -> tuple[Int, Int]:
     """A cost and a guess. Each is -1 if unknown."""
     first = bucket(cache, key)
     for entry in range(first, first + 2):
-        if holds(cache, entry, key):
-            facts = as_int(cache[entry, FACTS])
-            return facts >> 32, (facts & 0xFFFFFFFF) - 1
+        facts = read_once(cache[entry, FACTS:])
+        if holds(cache, entry, key, facts):
+            return as_int(facts) >> 32, (as_int(facts) & 0xFFFFFFFF) - 1
     return -1, -1
 
 
 @inline
 def remember(cache: Cache, key: Key, size: int, cost: int, guess: int) -> None:
     entry = bucket(cache, key)
-    if holds(cache, entry + 1, key) or as_int(cache[entry, SET_SIZE]) > size:
+    if holds(cache, entry + 1, key, cache[entry + 1, FACTS]) or as_int(cache[entry, SET_SIZE]) > size:
         entry += 1
-    cache[entry, LOW], cache[entry, HIGH] = key
-    cache[entry, SET_SIZE], cache[entry, FACTS] = size, cost << 32 | guess + 1
+    facts = np.uint64(cost << 32 | guess + 1)
+    cache[entry, LOW], cache[entry, HIGH] = key[0] ^ facts, key[1] ^ facts
+    cache[entry, SET_SIZE], cache[entry, FACTS] = size, facts

@@ -105,7 +105,7 @@ def explore(
         )
 
         # A bound is much cheaper to prove a little way below the truth. So rather than solve each part in
-        # turn, ask each for its share of the gap to `best`, and go round again with those still open.
+        # turn, ask each for a little over its share of the gap to `best`, and go round those still open.
         while count and total < best:
             unasked, still_open = sizes_of(parts, count), 0
             for index in range(count):
@@ -114,7 +114,8 @@ def explore(
                     parts[index, PART_SIZE],
                     as_int(parts[index, PART_FLOOR]),
                 )
-                limit = floor + ((best - total) * size + unasked - 1) // unasked if best < NEVER else NEVER
+                share = -(-(best - total) * size * 8 // (unasked * 7))
+                limit = floor + min(share, best - total) if best < NEVER else NEVER
                 part = members[start : start + size]
                 cost, known = explore(
                     tables,
