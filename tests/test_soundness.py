@@ -339,6 +339,15 @@ def test_the_sieve_and_the_screen_change_no_cost(game):
         assert_tight(case, case.cost(plain) if plain else math.inf)
 
 
+@pytest.mark.parametrize("seed", [27, 38])
+def test_a_guess_with_hundreds_of_parts_is_tried(seed):
+    rng = random.Random(seed)
+    game = mm.Game.from_words(
+        ["".join(rng.choices("abcdefghijkl", k=8)) for _ in range(250)], scoring="by-place"
+    )
+    assert mm.optimal(game).total <= mm.solve(game, "most-parts").total
+
+
 def test_optima_that_beat_every_rule(way):
     """Where the first tree is already the best, a search that cuts too much still gives the right total."""
     beaten = 0

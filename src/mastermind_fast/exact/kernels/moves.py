@@ -48,7 +48,7 @@ def priorities_of(sizes: Ints, parts: Lanes) -> Lanes:
     for row in range(len(sizes) - 1):
         size = lanes(load(sizes, row), np.float32)
         estimate += size * log2_below(size)
-    return float_bits(estimate - lanes(parts, np.float32) * PART_BONUS)
+    return float_bits(max(estimate - lanes(parts, np.float32) * PART_BONUS, 0))  # `least` takes no negative
 
 
 @compact_kernel
