@@ -24,7 +24,7 @@ settings.register_profile(
 settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=1500)
 settings.load_profile("quick")
 
-# A shell starts a background job deaf to Ctrl-C, and the programs that the tests interrupt would inherit that.
+# A shell starts a background job deaf to Ctrl-C, and the programs that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 

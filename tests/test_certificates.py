@@ -17,7 +17,7 @@ from support import ROOT, codes_of, family, problems, python, replayed, text_of
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.checker import games, proof, reading, rules
-from mastermind_fast.exact import certifier, drafts
+from mastermind_fast.exact import certifier, ledgers
 from mastermind_fast.formats import certificate
 from mastermind_fast.game import spec_of
 from mastermind_fast.games.problem import set_problem
@@ -110,7 +110,7 @@ def test_any_game_is_certified_and_no_higher_bound_is(tmp_path_factory, game, da
     ours.pop("hard", None)
     path, workers = tmp_path_factory.getbasetemp() / "any.proof", data.draw(st.integers(1, 3))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(drafts, "FIRST_ROOM", 1)
+        patch.setattr(ledgers, "FIRST_ROOM", 1)
         patch.setattr(certifier, "LARGE_FROM", data.draw(st.sampled_from([3, 1000])))
         patch.setattr(proof, "_SHARED_FROM", data.draw(st.sampled_from([2000, 1 << 23])))
         best = mm.optimal(game, certificate=path, workers=workers, **ours)

@@ -1,5 +1,7 @@
 """The errors that the library raises."""
 
+import re
+
 
 class MastermindError(ValueError):
     """The base of every error that bad input can cause."""
@@ -61,6 +63,7 @@ def quote(value: object, limit: int = 60) -> str:
     if isinstance(value, int) and value.bit_length() > 128:
         return "a huge number"
     text = repr(str(value) if isinstance(value, str) else value)
+    text = re.sub(r"\n\s*", " ", text)  # an array's rows
     return text if len(text) <= limit else f"{text[: limit - 3]}..."
 
 

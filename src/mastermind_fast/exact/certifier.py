@@ -16,8 +16,8 @@ from ..errors import UnsoundError
 from ..runtime.pool import Pool
 from ..runtime.progress import Progress, Reporter
 from ..runtime.stop import Stop
-from .drafts import Drafts, Line, Part
 from .kernels.claims import Moves
+from .ledgers import Ledgers, Line, Part
 
 FEW_MOVES = 48  # a position with no more is too narrow to share out, so its parts are shared instead,
 LARGE_FROM = 1_000  # if it has this many candidates
@@ -33,14 +33,14 @@ def certify(question: Question, tree: list[int], total: int, workers: int, repor
     tell("")
     game = games.build_game(question)
     costs = {members.tobytes(): cost for members, cost in proof.play_tree(question, game, tree)[2]}
-    drafts = Drafts(question, game)
+    ledgers = Ledgers(question, game)
     with Pool[Task, Any](lambda task, stop: task(stop), workers) as pool:
-        prover = Prover(game, drafts, pool, tell)
+        prover = Prover(game, ledgers, pool, tell)
         for line in after_opening(game, question.opening):
             cost = costs[line[-1][1].tobytes()]
             if prover.prove(line, cost) != cost:
                 raise UnsoundError
-    return Certificate(question, total, tree, *drafts.merge())
+    return Certificate(question, total, tree, *ledgers.merge())
 
 
 def after_opening(game: Game, opening: list[int]) -> list[Line]:
@@ -59,24 +59,26 @@ def after_opening(game: Game, opening: list[int]) -> list[Line]:
 class Prover:
     """The top of `claims.prove`, which shares out the work below it."""
 
-    def __init__(self, game: Game, drafts: Drafts, pool: Pool[Task, Any], tell: Callable[..., None]) -> None:
-        self._game, self._drafts, self._pool, self._tell = game, drafts, pool, tell
+    def __init__(
+        self, game: Game, ledgers: Ledgers, pool: Pool[Task, Any], tell: Callable[..., None]
+    ) -> None:
+        self._game, self._ledgers, self._pool, self._tell = game, ledgers, pool, tell
 
     def prove(self, line: Line, goal: int) -> int:
         """Claim a floor of a position that is `goal` or more, or else its cost."""
         members = line[-1][1]
-        moves, permutations = self._run(partial(self._drafts.list_moves, line, goal))
+        moves, permutations = self._run(partial(self._ledgers.list_moves, line, goal))
         if len(moves.guesses) <= FEW_MOVES and len(members) >= LARGE_FROM:
             least = moves.rest
             for guess in moves.guesses.tolist():
                 least = min(least, self._by_parts(line, guess, moves.most, min(goal, least)))
         else:
             least = self._by_moves(line, moves, goal)
-        self._drafts.claim(line, least, permutations)
+        self._ledgers.claim(line, least, permutations)
         return int(least)
 
     def _by_parts(self, line: Line, guess: int, most: int, goal: int) -> int:
-        total, parts = self._run(partial(self._drafts.open_parts, line, guess, most, goal))
+        total, parts = self._run(partial(self._ledgers.open_parts, line, guess, most, goal))
         while parts and total < goal:
             unasked, still_open = sum(len(part.members) for part in parts), []
             for members, floor in parts:
@@ -97,9 +99,9 @@ class Prover:
             while waiting and len(pool) <= pool.workers:
                 some = slice(start := waiting.pop(), start + step)
                 share = Moves(moves.guesses[some], moves.floors[some], moves.most, NEVER)
-                pool.submit(partial(self._drafts.prove, line, min(goal, least), share))
+                pool.submit(partial(self._ledgers.prove, line, min(goal, least), share))
             least = min(least, *(floor for _, floor in pool.collect()))
-            self._tell(f", {self._drafts.positions():,} positions", count - step * len(waiting), count)
+            self._tell(f", {self._ledgers.positions():,} positions", count - step * len(waiting), count)
         return least
 
     def _run(self, task: Task) -> Any:

@@ -53,6 +53,11 @@ def blocks_for(count: int) -> int:
 
 
 @inline
+def first_lanes(count: int) -> int:
+    return -1 if count >= LANES else (1 << count) - 1
+
+
+@inline
 def pad(listed: CodeList, count: int) -> int:
     """Fill a list of `count` guesses up to whole blocks by repeating the last, and return its length."""
     for slot in range(count, blocks_for(count) * LANES):

@@ -1,8 +1,6 @@
 """Hard mode. What the earlier guesses revealed is read off them and any one candidate."""
 
-import numpy as np
-
-from .arrays import CodeList, GameTables, Ints, Scratch, as_int, blocks_for, pad
+from .arrays import CodeList, GameTables, Ints, Scratch, as_int, blocks_for, first_lanes, pad
 from .hashing import Key, with_element
 from .jit import inline, kernel, per_scoring
 from .lanes import LANES, bits, load, lowest_bit
@@ -47,7 +45,7 @@ def list_keeping_hints(
     (greens, found), count = hints_of(tables, path, secret), 0
     for block in range(blocks_for(len(tables.codes))):
         planes = planes_of(tables, tables.codes, block, scratch)[0]
-        allowed = as_int(np.uint64(-1) >> np.uint64(max(0, (block + 1) * LANES - len(tables.pegs))))
+        allowed = first_lanes(len(tables.pegs) - block * LANES)
         for place in range(tables.places):
             colour = tables.pegs[secret, place]
             if greens >> place & 1:

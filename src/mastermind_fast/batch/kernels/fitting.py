@@ -2,25 +2,10 @@
 
 import numpy as np
 
-from ...kernels.arrays import Bytes, as_int, as_size
+from ...kernels.arrays import Bytes, as_size
 from ...kernels.jit import inline
-from ...kernels.lanes import LANES, bits, lanes, load, where
+from ...kernels.lanes import bits, lanes, load, where
 from ..clues import Clues, Meanings
-
-
-@inline
-def first_lanes(count: int) -> int:
-    return -1 if count >= LANES else (1 << count) - 1
-
-
-@inline
-def count_lanes(word: int) -> int:
-    """LLVM knows this for a count of bits, and makes it one instruction."""
-    x = np.uint64(word)
-    x -= x >> np.uint64(1) & np.uint64(0x5555555555555555)
-    x = (x & np.uint64(0x3333333333333333)) + (x >> np.uint64(2) & np.uint64(0x3333333333333333))
-    x = x + (x >> np.uint64(4)) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return as_int(x * np.uint64(0x0101010101010101) >> np.uint64(56))
 
 
 @inline

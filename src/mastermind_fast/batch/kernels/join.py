@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from ...kernels.arrays import Bytes, as_int, blocks_for
+from ...kernels.arrays import Bytes, as_int, blocks_for, first_lanes
 from ...kernels.jit import entry, inline
 from ...kernels.lanes import LANES, bits, is_set, load, lowest_bit
 from ..clues import Clues, Meanings
-from .fitting import first_lanes, fitting_multisets
+from .fitting import fitting_multisets
 from .listed import Longs
 
 

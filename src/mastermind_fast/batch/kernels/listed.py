@@ -5,11 +5,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, as_int, blocks_for
+from ...kernels.arrays import Bytes, as_int, blocks_for, first_lanes
 from ...kernels.jit import entry, inline, kernel
-from ...kernels.lanes import LANES, Lanes, count_up, is_set, lanes, load, lowest_bit, store, where
+from ...kernels.lanes import LANES, Lanes, count_up, is_set, lanes, load, lowest_bit, set_bits, store, where
 from ..clues import Clues, Meanings
-from .fitting import count_lanes, first_lanes, fitting_multisets, fitting_secrets
+from .fitting import fitting_multisets, fitting_secrets
 
 Longs: TypeAlias = NDArray[np.int64]
 
@@ -77,7 +77,7 @@ def count_games(listing: Listing, job: Job, counts: Longs) -> None:
     for game, row in enumerate(job.rows):
         count = 0
         for run in range(find_runs(listing, job, game)):
-            count += count_lanes(job.runs[run, 1])
+            count += set_bits(job.runs[run, 1])
         counts[row] = count
 
 

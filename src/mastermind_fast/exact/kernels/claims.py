@@ -35,10 +35,10 @@ def allocating(function: Any) -> Any:
 
 
 class Full(Exception):
-    """A draft has no room left."""
+    """A ledger has no room left."""
 
 
-class Draft(NamedTuple):
+class Ledger(NamedTuple):
     """One thread's positions. `claims.floors` stays 0 until the proof leans on what is KNOWN of one."""
 
     claims: Sets
@@ -60,19 +60,19 @@ class Moves(NamedTuple):
 
 
 @allocating
-def prove(game: Game, draft: Draft, row: int, goal: int, moves: Moves, room: Room) -> Int:
+def prove(game: Game, ledger: Ledger, row: int, goal: int, moves: Moves, room: Room) -> Int:
     """A floor of a position, over these moves, that is `goal` or more; or else its cost."""
-    members = draft.claims.members[draft.claims.starts[row] : draft.claims.starts[row + 1]]
+    members = ledger.claims.members[ledger.claims.starts[row] : ledger.claims.starts[row + 1]]
     least = moves.rest
     for index, guess in enumerate(moves.guesses):
         total, best = moves.floors[index], min(goal, least)
         if room.stop[0]:
             return NEVER
         if total < best:
-            total = guess_floor(game, draft.claims, members, guess, moves.most, best, room)
+            total = guess_floor(game, ledger.claims, members, guess, moves.most, best, room)
         if total < best:
             # Ask each part for its share of the gap, and go round again with those still open.
-            parts = open_parts(draft, row, guess, room)
+            parts = open_parts(ledger, row, guess, room)
             while total < best and sizes_of(parts):
                 unasked = sizes_of(parts)
                 for part in parts:
@@ -80,12 +80,12 @@ def prove(game: Game, draft: Draft, row: int, goal: int, moves: Moves, room: Roo
                         return NEVER
                     if part[SIZE] and total < best:
                         wanted = part[FLOOR] + ((best - total) * part[SIZE] + unasked - 1) // unasked
-                        facts, unasked = draft.facts[part[ROW]], unasked - part[SIZE]
+                        facts, unasked = ledger.facts[part[ROW]], unasked - part[SIZE]
                         if facts[KNOWN] < wanted and not facts[EXACT]:
-                            below = list_moves(game, draft, part[ROW], wanted, room)
-                            facts[KNOWN] = prove(game, draft, part[ROW], wanted, below, room)
+                            below = list_moves(game, ledger, part[ROW], wanted, room)
+                            facts[KNOWN] = prove(game, ledger, part[ROW], wanted, below, room)
                             facts[EXACT] = facts[KNOWN] < wanted
-                        total += settle(draft, part)
+                        total += settle(ledger, part)
         least = min(least, total)
     return least
 
@@ -99,27 +99,27 @@ def sizes_of(parts: Array) -> Int:
 
 
 @compiled
-def settle(draft: Draft, part: Array) -> Int:
+def settle(ledger: Ledger, part: Array) -> Int:
     """Take in what is known of a part, and return the gain."""
-    facts = draft.facts[part[ROW]]
+    facts = ledger.facts[part[ROW]]
     gain = max(facts[KNOWN] - part[FLOOR], 0)
     if gain:
-        part[FLOOR] = draft.claims.floors[part[ROW]] = facts[KNOWN]
+        part[FLOOR] = ledger.claims.floors[part[ROW]] = facts[KNOWN]
     if facts[EXACT]:
         part[SIZE] = 0
     return gain
 
 
 @allocating
-def list_moves(game: Game, draft: Draft, row: int, goal: int, room: Room) -> Moves:
-    members = draft.claims.members[draft.claims.starts[row] : draft.claims.starts[row + 1]]
+def list_moves(game: Game, ledger: Ledger, row: int, goal: int, room: Room) -> Moves:
+    members = ledger.claims.members[ledger.claims.starts[row] : ledger.claims.starts[row + 1]]
     most, rest, lowest = all_guess_floors(game, members, room), NEVER, NEVER
     for floor in room.guess_floors:
         rest, lowest = min(rest, floor if floor >= goal else NEVER), min(lowest, floor)
-    facts = draft.facts[row]
+    facts = ledger.facts[row]
     if lowest < goal and facts[FIRST] < 0:
-        add_permutations(game, draft, row, members, room)
-    permutations = draft.permutations[facts[FIRST] : facts[FIRST] + facts[COUNT]]
+        add_permutations(game, ledger, row, members, room)
+    permutations = ledger.permutations[facts[FIRST] : facts[FIRST] + facts[COUNT]]
     count = open_guesses(game, permutations, goal, room)
     keys = np.empty(count, np.int64)
     for index in range(count):
@@ -139,7 +139,7 @@ def list_moves(game: Game, draft: Draft, row: int, goal: int, room: Room) -> Mov
 
 
 @allocating
-def open_parts(draft: Draft, row: int, guess: int, room: Room) -> Array:
+def open_parts(ledger: Ledger, row: int, guess: int, room: Room) -> Array:
     """The last split's unsettled parts, smallest first."""
     parts, count = np.empty((len(room.unsettled), 3), np.int64), 0
     while True:
@@ -150,33 +150,33 @@ def open_parts(draft: Draft, row: int, guess: int, room: Room) -> Array:
         if part < 0:
             return parts[:count]
         members = room.members[room.starts[part] : room.starts[part + 1]]
-        parts[count, ROW] = row_of(draft, members, row, guess)
+        parts[count, ROW] = row_of(ledger, members, row, guess)
         parts[count, FLOOR], parts[count, SIZE] = room.floors[part], len(members)
         room.unsettled[part], count = 0, count + 1
 
 
 @compiled
-def row_of(draft: Draft, members: Array, parent: int, guess: int) -> Int:
-    row = find(draft.claims, members)
+def row_of(ledger: Ledger, members: Array, parent: int, guess: int) -> Int:
+    row = find(ledger.claims, members)
     if row < 0:
-        row = add(draft.claims, members, np.int64(0))
+        row = add(ledger.claims, members, np.int64(0))
         if row < 0:
             raise Full
-        draft.facts[row, :] = 0
-        draft.facts[row, PARENT], draft.facts[row, GUESS], draft.facts[row, FIRST] = parent, guess, -1
+        ledger.facts[row, :] = 0
+        ledger.facts[row, PARENT], ledger.facts[row, GUESS], ledger.facts[row, FIRST] = parent, guess, -1
     return row
 
 
 @allocating
-def add_permutations(game: Game, draft: Draft, row: int, members: Array, room: Room) -> None:
+def add_permutations(game: Game, ledger: Ledger, row: int, members: Array, room: Room) -> None:
     """Note permutations that keep a position, enough to make up all that keep the guesses before it."""
-    pegs, facts = game.codes.shape[1], draft.facts[row]
-    if draft.used[0] + MOST_PERMUTATIONS > len(draft.permutations):
+    pegs, facts = game.codes.shape[1], ledger.facts[row]
+    if ledger.used[0] + MOST_PERMUTATIONS > len(ledger.permutations):
         raise Full
-    facts[FIRST] = draft.used[0]
+    facts[FIRST] = ledger.used[0]
     if not len(game.numbers):
         return
-    path = guesses_before(draft, row)
+    path = guesses_before(ledger, row)
     live, played = np.zeros(game.colours, np.bool_), np.zeros(game.colours, np.bool_)
     for place in range(pegs):
         for member in members:
@@ -187,48 +187,48 @@ def add_permutations(game: Game, draft: Draft, row: int, members: Array, room: R
     # A swap and a cycle make up all the renamings of the colours that no candidate has, or that no guess had.
     for dead in (True, False):
         for longest in (2, game.colours):
-            new, first, last, length = draft.permutations[draft.used[0]], -1, -1, 0
+            new, first, last, length = ledger.permutations[ledger.used[0]], -1, -1, 0
             for index in range(len(new)):
                 new[index] = index if index < pegs else index - pegs
             for colour in range(game.colours):
                 alike = not live[colour] if dead else live[colour] and not played[colour]
-                if alike and draft.movable[colour] and length < longest:
+                if alike and ledger.movable[colour] and length < longest:
                     first = colour if first < 0 else first
                     new[pegs + (colour if last < 0 else last)] = colour
                     new[pegs + colour], last, length = first, colour, length + 1
             if length >= (2 if longest == 2 else 3) and keeps(game, new, members, room):
-                draft.used[0] += 1
+                ledger.used[0] += 1
 
     # One order for each first place that moves, and each place that fills it, makes up all the orders.
     covered = np.zeros((pegs, pegs), np.bool_)
-    for order in draft.orders[1:]:
-        moved, new = 0, draft.permutations[draft.used[0]]
+    for order in ledger.orders[1:]:
+        moved, new = 0, ledger.permutations[ledger.used[0]]
         while order[moved] == moved:
             moved += 1
-        if not covered[moved, order[moved]] and fix_guesses(game, draft, live, path, order, new):
+        if not covered[moved, order[moved]] and fix_guesses(game, ledger, live, path, order, new):
             covered[moved, order[moved]] = keeps(game, new, members, room)
-            draft.used[0] += covered[moved, order[moved]]
-    facts[COUNT] = draft.used[0] - facts[FIRST]
+            ledger.used[0] += covered[moved, order[moved]]
+    facts[COUNT] = ledger.used[0] - facts[FIRST]
 
 
 @allocating
-def guesses_before(draft: Draft, row: int) -> Array:
+def guesses_before(ledger: Ledger, row: int) -> Array:
     depth, above = 0, row
     while above:
-        depth, above = depth + 1, draft.facts[above, PARENT]
-    path = np.empty(depth + len(draft.history), np.int64)
+        depth, above = depth + 1, ledger.facts[above, PARENT]
+    path = np.empty(depth + len(ledger.history), np.int64)
     for index in range(len(path)):
-        path[index] = draft.facts[row, GUESS] if index < depth else draft.history[index - depth]
-        row = draft.facts[row, PARENT]
+        path[index] = ledger.facts[row, GUESS] if index < depth else ledger.history[index - depth]
+        row = ledger.facts[row, PARENT]
     return path
 
 
 @compiled
-def fix_guesses(game: Game, draft: Draft, live: Array, path: Array, order: Array, new: Array) -> bool:
+def fix_guesses(game: Game, ledger: Ledger, live: Array, path: Array, order: Array, new: Array) -> bool:
     """Seek a renaming that, with this order of places, leaves each guess as it is but for dead colours."""
     names = new[len(order) :]
     for colour in range(game.colours):
-        names[colour] = UNSET if draft.movable[colour] else colour
+        names[colour] = UNSET if ledger.movable[colour] else colour
     for guess in path:
         for place in range(len(order)):
             old, name = game.codes[guess, order[place]], game.codes[guess, place]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Ints, as_int, as_size, blocks_for, pad
+from ...kernels.arrays import Bytes, CodeList, GameTables, Ints, as_int, as_size, blocks_for, first_lanes, pad
 from ...kernels.jit import compact_kernel, inline
 from ...kernels.lanes import (
     LANES,
@@ -60,7 +60,7 @@ def find_parts(tables: GameTables, screen: Screen, size: int, guess: int) -> Non
     store(screen.sizes, 0, 0)
     for block in range(blocks_for(size)):  # the scoring is symmetric, so the guess can stand as the secret
         ids = score_block(tables, screen.planes[block * (tables.places + tables.colours) :], guess)
-        real = as_int(np.uint64(-1) >> np.uint64(max(0, (block + 1) * LANES - size)))
+        real = first_lanes(size - block * LANES)
         for id_ in range(tables.feedbacks - 1):
             screen.parts[id_, block] = bits(ids == id_) & real
             screen.sizes[id_] += set_bits(screen.parts[id_, block])
