@@ -7,7 +7,7 @@ run: .venv/run-ready
 	$(BIN)/mastermind solve
 
 test: .venv/dev-ready
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 test-slow: .venv/dev-ready
 	$(BIN)/pytest -m slow

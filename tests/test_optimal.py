@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -137,6 +139,16 @@ def test_an_impossible_cap(game, cap):
     with pytest.raises(mm.NoStrategyError, match=f"within {cap} guesses") as caught:
         mm.optimal(game, max_guesses=cap)
     assert caught.value.proven
+
+
+@pytest.mark.parametrize(("seed", "objective"), [(19, "tail"), (24, "average"), (139, "average")])
+def test_a_narrow_search_may_settle_ties_two_ways(seed, objective):
+    """With no cache, writing the tree searches its positions again, with the candidates in another order."""
+    game, secrets = mm.Game(4, 5, scoring="total"), random.Random(seed).sample(range(625), 60)
+    strategy = mm.optimal(game, objective, width=1, consistent=True, secrets=secrets, workers=1, memory=0)
+    assert (
+        value(strategy, objective, [codes_of(game)[secret] for secret in secrets])[-1] >= strategy.lower_bound
+    )
 
 
 def test_a_search_cut_short_proves_nothing():

@@ -69,7 +69,8 @@ except IndexError:
 def test_an_install_with_nowhere_to_cache(tmp_path):
     """Files stand where the cache folders would go, which stops even root."""
     shutil.copytree(ROOT / "src", tmp_path / "src", ignore=shutil.ignore_patterns("__pycache__"))
-    (tmp_path / "src" / "mastermind_fast" / "kernels" / "__pycache__").touch()
+    for folder in list(tmp_path.rglob("kernels")):
+        (folder / "__pycache__").touch()
     (tmp_path / "home").touch()
     places = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "home"))
     program = "import mastermind_fast as mm; print(mm.__file__, mm.rank_guesses(mm.Game())[0].largest)"

@@ -66,7 +66,8 @@ class Node:
         """Keep a task's tree if it is the best, and return the floor that it proved under its guesses."""
         if outcome.tree is None:
             return task.cutoff
-        if (cost := self.terms.cost(outcome.tree)) != outcome.cost or cost < self.lower:
+        cost = self.terms.cost(outcome.tree)
+        if cost < self.lower or (cost != outcome.cost and not task.width):
             raise UnsoundError
         if cost < self.upper:
             self.tree, self.upper = outcome.tree, cost

@@ -368,7 +368,8 @@ def best_tree(
     """Write the best tree for the one position in `pending`, if it costs less than `cutoff`.
 
     Return its rows and its cost. A search keeps no tree. Each position of the answer is searched again,
-    which the cache makes quick.
+    which the cache makes quick. Under a width that may settle a tie between moves another way, so the tree
+    may cost more or less than was reckoned, or be lost.
     """
     rows, count, least = 0, 1, cutoff
     while count:
@@ -395,7 +396,7 @@ def best_tree(
                 cutoff,
                 scratch,
             )
-        if is_set(scratch.stop) or (cost >= cutoff and not rows):
+        if is_set(scratch.stop) or (cost >= cutoff and (search.width or not rows)):
             return 0, cutoff
         if cost >= cutoff:
             raise UnsoundError
