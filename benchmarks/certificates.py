@@ -56,7 +56,7 @@ def measure(game: mm.Game, path: Path, workers: int | None) -> dict[str, float]:
 
 def warm_up(game: mm.Game, path: Path) -> None:
     """So that no time includes compiling."""
-    mm.optimal(game, certificate=path, secrets=game.secrets[:200])
+    mm.optimal(game, certificate=path, secrets=game.secrets[:: len(game.secrets) // 60 + 1])
     mm.check_certificate(path)
 
 

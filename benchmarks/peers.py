@@ -22,7 +22,7 @@ from measure import expect, heading, row, steady, timed
 import mastermind_fast as mm
 
 MOST_ROUNDS = 9
-ROUNDS_SECONDS = 20  # no round starts after this long
+ROUNDS_SECONDS = 10  # no round starts after this long
 MIKEMAG_RULES = {"Knuth": "minimax", "Most Parts": "most-parts", "Expected Size": "expected-size"}
 MMSTRAT_JOBS = [
     ("p5c8r", "parts", partial(mm.solve, mm.Game(5, 8), "most-parts")),

@@ -13,7 +13,7 @@ from pathlib import Path
 from measure import expect, heading, process, row
 
 ROUNDS = 3
-ROUNDS_SECONDS = 40  # no round starts after this long
+ROUNDS_SECONDS = 8  # no round starts after this long
 OPTIMAL = [(3, 12), (4, 6), (4, 7), (4, 8), (4, 9), (5, 5), (5, 6), (6, 4), (7, 3)]
 MINIMAX = {(4, 10): "1234", (5, 8): "11223", (6, 6): "111234", (6, 8): "112234"}
 MINIMAX |= {(7, 7): "1122334", (8, 6): "11122334"}
@@ -27,8 +27,8 @@ JOBS = {
 }
 PROGRAM = """
 import time, zlib, mastermind_fast as mm
-for game in mm.Game(3, 3), mm.Game(3, 13):
-    mm.{call}(game, secrets=range(27))
+for game in mm.Game(3, 3), mm.Game(5, 5):
+    mm.{call}(game, history=[('1' * game.pegs, (0, 0))])
 start = time.perf_counter()
 found = {job}
 seconds = time.perf_counter() - start

@@ -52,7 +52,7 @@ def marked(value: int, strategy: mm.Strategy) -> str:
 
 
 def least_total(name: str, game: mm.Game) -> list[str]:
-    mm.optimal(game, secrets=game.secrets[:200], width=1)  # so that the time includes no compiling
+    mm.optimal(game, secrets=game.secrets[:: len(game.secrets) // 60 + 1], width=1)  # so that the time includes no compiling
     checkpoint = KEPT / f"{file_name(name)}.sqlite" if len(game) > 10_000 else None
     start = time.process_time()
     best = mm.optimal(game, time_limit=LIMITS.get(name), checkpoint=checkpoint)
