@@ -29,6 +29,7 @@ from .kernels.search import OutOfWork, Search, best_tree
 from .kernels.sieve import MAX_PLACES, Sieve
 from .terms import Terms
 
+DEEP_ASKED = 115  # on a large board of few pegs, parts are searched deeply, and a second round is dear
 SIEVED_SHARE = 3  # where more than one guess in so many passes the sieve, a plain scan is quicker
 MATRIX_UP_TO = 8192  # a search returns to the same few rows, so it gains from a matrix larger than the cache
 
@@ -146,6 +147,7 @@ def _working_space(task: SearchTask, tables: GameTables, symmetries: Symmetries)
         consistent=problem.consistent,
         hard=problem.hard,
         width=task.width,
+        asked=DEEP_ASKED if has_sieve(problem) and problem.spec.pegs <= 4 else 100,
         whole_up_to=task.terms.whole_up_to,
         cache=_cache(task.terms),
         work=np.zeros(1, np.int64),

@@ -43,6 +43,7 @@ class Search(NamedTuple):
     consistent: bool
     hard: bool
     width: int  # 0 for no limit
+    asked: int  # of a part, in percent of its share of a gap
     whole_up_to: int  # candidates; the width is only for larger positions
     cache: Cache
     work: NDArray[np.int64]  # one counter: the (guess, candidate) pairs scanned
@@ -105,7 +106,7 @@ def explore(
         )
 
         # A bound is much cheaper to prove a little way below the truth. So rather than solve each part in
-        # turn, ask each for a little over its share of the gap to `best`, and go round those still open.
+        # turn, ask each for its share of the gap to `best`, and go round again with those still open.
         while count and total < best:
             unasked, still_open = sizes_of(parts, count), 0
             for index in range(count):
@@ -114,7 +115,7 @@ def explore(
                     parts[index, PART_SIZE],
                     as_int(parts[index, PART_FLOOR]),
                 )
-                share = -(-(best - total) * size * 8 // (unasked * 7))
+                share = -(-(best - total) * size * search.asked // (unasked * 100))
                 limit = floor + min(share, best - total) if best < NEVER else NEVER
                 part = members[start : start + size]
                 cost, known = explore(
