@@ -164,10 +164,13 @@ def test_an_early_interrupt_has_a_tree():
     assert caught.value.strategy.total == 116034
 
 
-def test_reports_name_their_pass():
+@pytest.mark.parametrize(
+    ("game", "stage"), [(GAME, "pass 1 of 1, all guesses"), (mm.Game(3, 11), "pass 1 of 2, width 3")]
+)
+def test_reports_name_their_pass(game, stage):
     reports = []
-    mm.optimal(GAME, progress=reports.append)
-    assert reports[0].stage == "pass 1 of 2, width 3"
+    mm.optimal(game, progress=reports.append)
+    assert reports[0].stage == stage
 
 
 def mark():

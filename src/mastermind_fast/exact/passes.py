@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 DRAFTS = (1, 2, 4, 8, 16, 32, 64, 256)  # the widths of the passes before the last
 QUICK_DRAFTS = (3,)  # where a proof is in reach, and nobody waits for the trees on the way
+_DRAFT_PAYS_FROM = 1300  # guesses; on a smaller board the quick draft costs more than it saves
 _LEAST_SCALE = 8  # so that a cluster's charge for a task is small beside the task
 
 
@@ -27,5 +28,6 @@ class Pass(NamedTuple):
 def plan_passes(width: int, guesses: int, quick: bool, cluster_workers: int | None) -> list[Pass]:
     """A cluster's tasks grow with its workers, so that its scheduler meets them at a steady rate."""
     scale = max(_LEAST_SCALE, cluster_workers) if cluster_workers else 1
-    drafts = [draft for draft in (QUICK_DRAFTS if quick else DRAFTS) if draft < (width or guesses)]
+    widths = DRAFTS if not quick else QUICK_DRAFTS if width or guesses >= _DRAFT_PAYS_FROM else ()
+    drafts = [draft for draft in widths if draft < (width or guesses)]
     return [*(Pass(draft, width, Aim.DRAFT, scale) for draft in drafts), Pass(width, width, Aim.BEST, scale)]
