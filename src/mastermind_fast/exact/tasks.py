@@ -168,7 +168,7 @@ def _working_space(task: SearchTask, tables: GameTables, symmetries: Symmetries)
         screen=Screen(
             members=np.empty(WORDS * LANES, np.uint32),
             planes=aligned(WORDS * (tables.places + tables.colours), np.uint8),
-            marks=aligned(WORDS * RUN * 3, np.uint8),
+            marks=aligned(WORDS * RUN * 2, np.uint8),
             parts=np.empty((LANES, WORDS), np.int64),
             sizes=np.empty(LANES, np.int32),
             part=np.empty(RUN + 8, np.uint32),

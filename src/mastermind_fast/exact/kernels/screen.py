@@ -16,6 +16,7 @@ from ...kernels.lanes import (
     bits,
     lanes,
     load,
+    look_up,
     lowest_bit,
     set_bits,
     store,
@@ -25,7 +26,7 @@ from ...kernels.parts import RUN, lay_out
 from ...kernels.scoring import score_block
 from ...kernels.symmetry import Likeness, Symmetries, has_lower_twin
 from .moves import SPENT, Moves
-from .sieve import Sieve, least_debt
+from .sieve import POWERS_OF_TWO, Sieve, least_debt
 
 WORDS = (RUN + LANES - 1) // LANES  # for a bit for each candidate
 LIKELY = 6  # a part this large seldom has a perfect candidate
@@ -36,7 +37,7 @@ class Screen(NamedTuple):
 
     members: CodeList  # in whole blocks
     planes: Bytes  # theirs
-    marks: Bytes  # a bit for a feedback id below 24: three rows for each of two blocks, for each candidate
+    marks: Bytes  # a bit for each of the 16 feedback ids below the win: two rows for each block and candidate
     parts: NDArray[np.int64]  # (feedback ids, WORDS): a bit for each candidate
     sizes: Ints  # by feedback id
     part: CodeList  # one part's slots, or its candidates
@@ -50,9 +51,10 @@ def mark_pairs(tables: GameTables, screen: Screen, members: CodeList) -> None:
         planes = screen.planes[block * (tables.places + tables.colours) :]
         lay_out(tables, screen.members[block * LANES :], planes)
         for index, secret in enumerate(members):
-            ids, row = score_block(tables, planes, secret), ((block >> 1) * RUN + index) * 6 + (block & 1) * 3
-            for byte in range(3):
-                store(screen.marks, row + byte, where(ids >> 3 == byte, lanes(1, np.uint8) << (ids & 7), 0))
+            ids = score_block(tables, planes, secret) + (17 - tables.feedbacks)  # lower ids wrap round
+            row, bit = (block * RUN + index) * 2, look_up(POWERS_OF_TWO, 0, ids & 7)
+            store(screen.marks, row, where(ids & 248 == 0, bit, 0))
+            store(screen.marks, row + 1, where(ids & 248 == 8, bit, 0))
 
 
 @inline
@@ -85,16 +87,15 @@ def list_part(screen: Screen, blocks: int, id_: int) -> None:
 def may_be_perfect(screen: Screen, blocks: int, id_: int) -> bool:
     """False only if every candidate of a part gives two of them the same feedback."""
     list_part(screen, blocks, id_)
-    for block in range(0, blocks, 2):
-        a = b = c = d = e = f = first = second = lanes(0, np.uint8)
+    for block in range(blocks):
+        if not screen.parts[id_, block]:
+            continue
+        low = high = twice = lanes(0, np.uint8)
         for index in range(screen.sizes[id_]):
-            marks, row = screen.marks, ((block >> 1) * RUN + as_int(screen.part[as_size(index)])) * 6
-            first |= a & load(marks, row + 0) | b & load(marks, row + 1) | c & load(marks, row + 2)
-            second |= d & load(marks, row + 3) | e & load(marks, row + 4) | f & load(marks, row + 5)
-            a, b, c = a | load(marks, row + 0), b | load(marks, row + 1), c | load(marks, row + 2)
-            d, e, f = d | load(marks, row + 3), e | load(marks, row + 4), f | load(marks, row + 5)
-        clean = bits(second == 0) & screen.parts[id_, block + 1] * (block + 1 < blocks)
-        if clean | bits(first == 0) & screen.parts[id_, block]:
+            marks, row = screen.marks, (block * RUN + as_int(screen.part[as_size(index)])) * 2
+            twice |= low & load(marks, row) | high & load(marks, row + 1)
+            low, high = low | load(marks, row), high | load(marks, row + 1)
+        if bits(twice == 0) & screen.parts[id_, block]:
             return True
     return False
 

@@ -10,7 +10,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, as_int, as_size, blocks_for, pad
+from ...kernels.arrays import (
+    Bytes,
+    CodeList,
+    GameTables,
+    Int,
+    Ints,
+    as_int,
+    as_size,
+    blocks_for,
+    first_lanes,
+    pad,
+)
 from ...kernels.jit import compact_kernel, inline
 from ...kernels.lanes import (
     LANES,
@@ -21,6 +32,7 @@ from ...kernels.lanes import (
     lanes,
     least,
     load,
+    look_up,
     lowest_bit,
     most,
     store,
@@ -34,6 +46,7 @@ from .floors import NEVER, perfect_cost, price
 
 MAX_PLACES = 7  # a byte has a bit for each number of blacks
 MAX_DEBT = 1 << 15
+POWERS_OF_TWO = np.array([[1 << power & 255 for power in range(16)]], np.uint8)
 
 
 class Sieve(NamedTuple):
@@ -92,7 +105,7 @@ def bound_multisets(
         for first in range(0, tables.places, 4):  # how many candidates have a sum above each of four
             a = b = c = d = lanes(0, np.uint8)
             for kind in sieve.kinds[:size]:
-                sums = load(multisets.shared, kind * blocks + block)
+                sums = lanes(load(multisets.shared, kind * blocks + block), np.int8)
                 a, b = count_up(a, sums > first), count_up(b, sums > first + 1)
                 c, d = count_up(c, sums > first + 2), count_up(d, sums > first + 3)
             for offset, count in enumerate((a, b, c, d)):
@@ -109,8 +122,6 @@ def bound_multisets(
         store(sieve.late, block, late)
         store(sieve.parts, block, min(parts, tables.feedbacks - 1))
         lowest = min(lowest, debts)
-    for spare in range(len(multisets.colours), blocks * LANES):
-        sieve.debts[spare] = MAX_DEBT
     return Likeness(1, free & live, sieve.movable & ~live), least(lowest)
 
 
@@ -123,13 +134,11 @@ def count_block(
     for shared in range(MAX_PLACES + 1):
         store(sieve.rows, shared, 0)
     for index in range(size):
-        secret, bit = members[as_size(index)], lanes(1, np.uint8)
-        for place in range(MAX_PLACES):
-            if place >= places:
-                break
-            bit = where(load(planes, block * places + place) == tables.pegs[secret, place], bit + bit, bit)
+        secret, black = members[as_size(index)], lanes(0, np.uint8)
+        for place in range(places):
+            black = count_up(black, load(planes, block * places + place) == tables.pegs[secret, place])
         shared = sieve.multisets.shared[sieve.kinds[as_size(index)], as_size(multiset)]
-        store(sieve.rows, shared, load(sieve.rows, shared) | bit)
+        store(sieve.rows, shared, load(sieve.rows, shared) | look_up(POWERS_OF_TWO, 0, black))
     parts = lanes(0, np.uint8)
     for shared in range(MAX_PLACES + 1):
         parts += count_bits(load(sieve.rows, shared))
@@ -157,7 +166,9 @@ def least_debt(
     alike, level = bound_multisets(tables, sieve, members, total, max_parts, unplayed(tables, sieve, path))
     while level < best:  # the multisets with the least debts first, so that the rest need no look
         for row in range(blocks_for(len(multisets.colours))):
-            hopeful = bits(load(sieve.debts, row) == level)
+            hopeful = bits(load(sieve.debts, row) == level) & first_lanes(
+                len(multisets.colours) - row * LANES
+            )
             while hopeful:
                 multiset, hopeful = row * LANES + lowest_bit(hopeful), hopeful & hopeful - 1
                 if not colours_are_lowest(sieve.repeats, alike, multisets.colours[multiset]):
@@ -218,7 +229,8 @@ def list_below(
     alike, _ = bound_multisets(tables, sieve, members, total, max_parts, unplayed(tables, sieve, path))
     for row in range(blocks_for(len(multisets.colours))):
         passed = load(sieve.debts, row) < min(cutoff, MAX_DEBT)
-        widest, hopeful = where(passed, widest, max(widest, load(sieve.parts, row))), bits(passed)
+        widest = where(passed, widest, max(widest, load(sieve.parts, row)))
+        hopeful = bits(passed) & first_lanes(len(multisets.colours) - row * LANES)
         while hopeful:
             multiset, hopeful = row * LANES + lowest_bit(hopeful), hopeful & hopeful - 1
             if not colours_are_lowest(sieve.repeats, alike, multisets.colours[multiset]):

@@ -59,7 +59,8 @@ def _score_block(tables: GameTables, planes: Bytes, secret: int) -> Lanes:
     for place in range(tables.places):
         colour = tables.pegs[secret, place]
         black = count_up(black, load(planes, place) == colour)
-        shared = count_up(shared, load(planes, tables.places + colour) > tables.earlier[secret, place])
+        copies = lanes(load(planes, tables.places + colour), np.int8)  # AVX2 compares only signed bytes
+        shared = count_up(shared, copies > tables.earlier[secret, place])
     return id_of(tables, black, shared)
 
 
