@@ -52,7 +52,9 @@ def marked(value: int, strategy: mm.Strategy) -> str:
 
 
 def least_total(name: str, game: mm.Game) -> list[str]:
-    mm.optimal(game, secrets=game.secrets[:: len(game.secrets) // 60 + 1], width=1)  # so that the time includes no compiling
+    mm.optimal(
+        game, secrets=game.secrets[:: len(game.secrets) // 60 + 1], width=1
+    )  # so that the time includes no compiling
     checkpoint = KEPT / f"{file_name(name)}.sqlite" if len(game) > 10_000 else None
     start = time.process_time()
     best = mm.optimal(game, time_limit=LIMITS.get(name), checkpoint=checkpoint)
@@ -61,7 +63,7 @@ def least_total(name: str, game: mm.Game) -> list[str]:
 
 
 def least_worst(game: mm.Game) -> list[str]:
-    flattest = mm.optimal(game, "worst", time_limit=WORST_SECONDS)
+    flattest = mm.optimal(game, "worst", time_limit=WORST_SECONDS, workers=1)
     return [marked(flattest.worst, flattest)]
 
 
