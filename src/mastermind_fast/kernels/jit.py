@@ -5,7 +5,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
-from numba.core import compiler, compiler_machinery, lowering, typed_passes
+from numba.core import codegen, compiler, compiler_machinery, lowering, typed_passes
 from numba.extending import overload, register_jitable
 
 from ..errors import MastermindError
@@ -23,6 +23,24 @@ if numba.config.DISABLE_JIT:
     raise MastermindError("NUMBA_DISABLE_JIT is set, but the vector kernels only run compiled: unset it")
 
 
+class _InnerLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """The code of a kernel that only runs as a copy in an entry. Sparing it these steps saves a fifth."""
+
+    def _optimize_final_module(self) -> None:
+        """The entry is optimised as a whole."""
+
+    def _finalize_final_module(self) -> None:
+        """Emit no machine code, unless a recursive call needs its address."""
+        module = self._final_module
+        if not any(value.name.startswith(codegen.RuntimeLinker.PREFIX) for value in module.global_variables):
+            self._finalized = True
+            self._get_module_for_linking()  # numba keeps this copy for the callers
+            for function in module.functions:
+                if not function.is_declaration:
+                    function.linkage = "available_externally"
+        super()._finalize_final_module()
+
+
 class _CompactLower(lowering.Lower):  # type: ignore[misc]
     def setup_function(self, description: Any) -> None:
         super().setup_function(description)
@@ -34,7 +52,14 @@ class _CompactLowering(typed_passes.NativeLowering):  # type: ignore[misc]
     _name, lowering_class = "mastermind_fast_compact_lowering", _CompactLower
 
 
-class _CompactCompiler(compiler.Compiler):  # type: ignore[misc]
+class _InnerCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        if self.state.flags.no_cpython_wrapper:
+            self.state.library = _InnerLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
+class _CompactCompiler(_InnerCompiler):
     """Unrolls no loops. That takes a third off the time to compile, and only a long loop runs slower."""
 
     def define_pipelines(self) -> Any:
@@ -47,7 +72,7 @@ class _CompactCompiler(compiler.Compiler):  # type: ignore[misc]
         return [pipeline]
 
 
-# What is merged into a caller is optimised again there, in the caller's way.
+# What is merged into a caller is optimised there, in the caller's way.
 _MERGED = {"forceinline": True, "pipeline_class": _CompactCompiler, **_OPTIONS}
 
 
@@ -58,9 +83,10 @@ def entry(function: F, **options: Any) -> F:
     return cast(F, dispatcher)
 
 
-def kernel(function: F, **options: Any) -> F:
+def kernel(function: F, pipeline_class: type = _InnerCompiler) -> F:
     """A kernel that only other kernels call."""
-    return cast(F, _compile_once(numba.njit(function, no_cpython_wrapper=True, **_OPTIONS, **options)))
+    dispatcher = numba.njit(function, no_cpython_wrapper=True, pipeline_class=pipeline_class, **_OPTIONS)
+    return cast(F, _compile_once(dispatcher))
 
 
 def compact_entry(function: F) -> F:
@@ -77,7 +103,7 @@ def inline(function: F) -> F:
 
 
 def pasted(function: F) -> F:
-    """A large kernel with one caller. On its own, it would be optimised once more with all that it calls."""
+    """A large kernel with one caller. On its own, it would be linked once more with all that it calls."""
     return cast(F, numba.njit(function, inline="always", **_OPTIONS))
 
 
