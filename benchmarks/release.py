@@ -12,8 +12,8 @@ from pathlib import Path
 
 from measure import expect, heading, process, row
 
-ROUNDS = 3
-ROUNDS_SECONDS = 8  # no round starts after this long
+ROUNDS = 5
+ROUNDS_SECONDS = 70  # no round starts after this long
 OPTIMAL = [(3, 12), (4, 6), (4, 7), (4, 8), (4, 9), (5, 5), (5, 6), (6, 4), (7, 3)]
 MINIMAX = {(4, 10): "1234", (5, 8): "11223", (6, 6): "111234", (6, 8): "112234"}
 MINIMAX |= {(7, 7): "1122334", (8, 6): "11122334"}
