@@ -32,8 +32,9 @@ BLACK_BOARDS = {
     for pegs in BLACK_COLOURS
     for count in BLACK_COLOURS[pegs]
 }
+RECORD = f"5{TIMES}8"  # its tree is saved beside the page
 # The seconds allowed for the least total, where the search is not known to finish.
-LIMITS = {f"5{TIMES}8": 1800, f"6{TIMES}5": 60, f"6{TIMES}6": 60}
+LIMITS = {RECORD: 1800, f"6{TIMES}5": 60, f"6{TIMES}6": 60}
 
 
 def file_name(board: str) -> str:
@@ -52,13 +53,14 @@ def marked(value: int, strategy: mm.Strategy) -> str:
 
 
 def least_total(name: str, game: mm.Game) -> list[str]:
-    mm.optimal(
-        game, secrets=game.secrets[:: len(game.secrets) // 60 + 1], width=1
-    )  # so that the time includes no compiling
+    few = game.secrets[:: len(game.secrets) // 60 + 1]
+    mm.optimal(game, secrets=few, width=1)  # so that the time includes no compiling
     checkpoint = KEPT / f"{file_name(name)}.sqlite" if len(game) > 10_000 else None
     start = time.process_time()
     best = mm.optimal(game, time_limit=LIMITS.get(name), checkpoint=checkpoint)
     seconds = time.process_time() - start
+    if name == RECORD:
+        best.save(DOCS / f"{file_name(name)}.txt")
     return [marked(best.total, best), f"{seconds:.2f}" if seconds < 10 else f"{seconds:.0f}"]
 
 

@@ -3,6 +3,8 @@ import doctest
 import pytest
 from support import ROOT
 
+import mastermind_fast as mm
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -17,3 +19,10 @@ def test_examples(page, tmp_path, monkeypatch):
     results = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
     assert results.attempted
     assert not results.failed
+
+
+def test_the_record_tree_has_the_total_that_the_docs_give():
+    record = mm.load(ROOT / "docs" / "5x8.txt", mm.Game(5, 8))
+    assert sum(record.distribution) == 8**5
+    assert f"| {record.total} found," in (ROOT / "docs" / "results.md").read_text("utf-8")
+    assert f"{record.total:,}" in (ROOT / "README.md").read_text("utf-8")
