@@ -1,7 +1,8 @@
 """Estimate what a proof would cost, from a random sample of the second guesses that it must refute.
 
 Drafts first give each opener a tree, and so each position its cutoff. A second guess is timed alone, on one
-thread, and one that passes the cap counts as the cap. So the estimate leans low.
+thread, and one that passes the cap counts as the cap. The cap makes the estimate too low, and the lack of a
+warm cache too high, so compare it with the estimate for a board that has been proved.
 """
 
 import argparse
@@ -51,8 +52,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pegs", type=int)
     parser.add_argument("colours", type=int)
-    parser.add_argument("--sample", type=int, default=40)
-    parser.add_argument("--cap", type=float, default=20, help="seconds for one guess")
+    parser.add_argument("--sample", type=int, default=300)
+    parser.add_argument("--cap", type=float, default=10, help="seconds for one guess")
     parser.add_argument("--width", type=int, default=7, help="of the drafts; at least the number of openers")
     given = parser.parse_args()
     waiting = open_tasks(mm.Game(given.pegs, given.colours), given.width)
