@@ -42,7 +42,7 @@ def open_tasks(game: mm.Game, width: int) -> list[tasks.SearchTask]:
 
 
 def seconds_of(task: tasks.SearchTask, cap: float) -> float:
-    start, stop = time.perf_counter(), Stop(cap)
+    start, stop = time.perf_counter(), Stop(cap, copied=True)  # only a copy keeps its own time
     with stop.on_time():
         tasks.run(task, stop)
     return min(cap, time.perf_counter() - start)
