@@ -28,6 +28,7 @@ class Pass(NamedTuple):
 def plan_passes(width: int, guesses: int, quick: bool, cluster_workers: int | None) -> list[Pass]:
     """A cluster's tasks grow with its workers, so that its scheduler meets them at a steady rate."""
     scale = max(_LEAST_SCALE, cluster_workers) if cluster_workers else 1
-    widths = DRAFTS if not quick else QUICK_DRAFTS if width or guesses >= _DRAFT_PAYS_FROM else ()
+    quick_widths = QUICK_DRAFTS if width or guesses >= _DRAFT_PAYS_FROM else ()
+    widths = quick_widths if quick else DRAFTS
     drafts = [draft for draft in widths if draft < (width or guesses)]
     return [*(Pass(draft, width, Aim.DRAFT, scale) for draft in drafts), Pass(width, width, Aim.BEST, scale)]
