@@ -4,6 +4,7 @@ A floor that is too high, or a false twin, need not change a famous optimum, and
 So these tests ask the search about single positions, under the cutoffs that leave it no slack.
 """
 
+import bisect
 import collections
 import itertools
 import math
@@ -358,6 +359,24 @@ def test_multisets_change_no_cost_where_a_byte_or_a_row_is_too_short(game, low, 
         with mock.patch.object(multisets, "MAX_MULTISETS", 0):
             plain, _ = search(case, math.inf)
         assert_tight(case, case.cost(plain) if plain else math.inf)
+
+
+@pytest.mark.parametrize("game", [mm.Game(2, 9), mm.Game(3, 6), mm.Game(4, 4), mm.Game(5, 4)], ids=repr)
+@pytest.mark.parametrize("way", ["by multiset"], indirect=True)
+def test_the_largest_sets_that_three_guesses_find(game, way):
+    """Few guesses will do for these, so a multiset that is wrongly taken to be too crowded is missed."""
+    rng = random.Random(0)
+
+    def is_too_large(case):
+        with mock.patch.object(multisets, "MAX_MULTISETS", 0):
+            return search(case, math.inf)[0] is None
+
+    for _ in range(30):
+        order = rng.sample(range(len(game)), min(len(game), 160))
+        growing = [Case(game, (), tuple(order[:size]), "worst", 3) for size in range(1, len(order))]
+        edge = bisect.bisect(growing, False, key=is_too_large)
+        for case, truth in (growing[edge - 1], 0), (growing[edge], math.inf):
+            assert_tight(case, truth, ways=most_parts(case))
 
 
 def test_guesses_too_many_to_pack_are_scanned(monkeypatch):

@@ -57,12 +57,15 @@ def pack_hopeful(
         cutoff < NEVER and guesses_left > 2 and multisets_apply(by_multiset, objective, size, guesses_left)
     )
     limit = min(cutoff - perfect_cost(objective, size, guesses_left), MAX_EXCESS)
-    if is_bounded:
+    most_late = 0 if guesses_left == 3 else MAX_EXCESS  # a fourth guess would break the cap
+    is_sifted = is_bounded or not most_late
+    if is_sifted:
         bound_multisets(tables, by_multiset, members, objective == AVERAGE, max_parts)
     for row in range(blocks_for(len(multisets.colours))):
         hopeful = first_lanes(len(multisets.colours) - row * LANES)
-        if is_bounded:
-            passed = load(by_multiset.excesses, row) < max(limit, 0)
+        if is_sifted:
+            passed = load(by_multiset.excesses, row) < (max(limit, 0) if is_bounded else MAX_EXCESS)
+            passed &= load(by_multiset.late, row) <= most_late
             widest = where(passed, widest, max(widest, load(by_multiset.parts, row)))
             hopeful &= bits(passed)
         while hopeful:
