@@ -21,16 +21,16 @@ from measure import heading, row
 
 import mastermind_fast as mm
 from mastermind_fast.exact import memory, tasks
+from mastermind_fast.exact.branching import DROPPED_BEYOND
 from mastermind_fast.exact.kernels.floors import UNCAPPED
-from mastermind_fast.exact.optimiser import Optimiser, SearchPool
-from mastermind_fast.exact.passes import Aim, Pass
+from mastermind_fast.exact.optimiser import FULL_WIDTH_UP_TO, Optimiser
 from mastermind_fast.exact.terms import Terms
 from mastermind_fast.formats.files import writing
 from mastermind_fast.game import spec_of
 from mastermind_fast.games.problem import set_problem
 from mastermind_fast.rules import AVERAGE
 from mastermind_fast.runtime.checkpoint import Checkpoint
-from mastermind_fast.runtime.pool import OutOfTime, Pool
+from mastermind_fast.runtime.pool import OutOfTime
 from mastermind_fast.runtime.stop import Stop
 from mastermind_fast.strategy import strategy_of
 
@@ -38,24 +38,47 @@ ROOT = Path(__file__).parent.parent
 SLACKS = [step / 400 for step in range(12, -1, -1)]  # how far each step's bound lies below the opener's tree
 
 
-class Opener(Optimiser):
+class Opener:
     """The search for the best tree that starts with one guess."""
 
     def __init__(self, game: mm.Game, guess: str, token: str, saved: Checkpoint, workers: int) -> None:
         problem, root = set_problem(spec_of(game), opening=[guess])
-        self.terms = Terms(problem, AVERAGE, UNCAPPED, 4 << 30, token, levels=32, full_width_up_to=128)
-        super().__init__(self.terms, root, saved, lambda _: None, workers, None)
-        self.guess, self.last_seconds, self.top = guess, 0.0, None
+        self.terms = Terms(problem, AVERAGE, UNCAPPED, 4 << 30, token, 32, FULL_WIDTH_UP_TO)
+        self.search = Optimiser(self.terms, root, saved, lambda _: None, workers, None)
+        self.game, self.guess, self.last_seconds = game, guess, 0.0
 
-    def next_bound(self, best: int) -> int:
-        found, bound = self.findings.bounds()
-        return min(best, *(step for slack in SLACKS if (step := round(found * (1 - slack))) > bound))
+    @property
+    def found(self) -> int:
+        return self.search.findings.bounds()[0]
 
-    def raise_bound(self, bound: int, pool: SearchPool) -> None:
-        self.top = self.top or self._begin(AVERAGE, UNCAPPED, Pass(0, 0, Aim.BOUND, 1), pool)
-        start = time.process_time()
-        self._hand_out(self.top, bound, pool)
-        self.last_seconds = time.process_time() - start
+    @property
+    def bound(self) -> int:
+        return self.search.findings.bounds()[1]
+
+    def next_bound(self) -> int:
+        return min(step for slack in SLACKS if (step := round(self.found * (1 - slack))) > self.bound)
+
+    def raise_bound(self, bound: int, seconds: float, path: Path) -> None:
+        """A step that is cut short counts as time spent, but says nothing of what a step costs."""
+        start, self.last_seconds = time.process_time(), 0.0
+        try:
+            self.search.refute(bound, seconds)
+            self.last_seconds = time.process_time() - start
+        finally:
+            self.extend(path, time.process_time() - start)
+
+    def extend(self, path: Path, seconds: float = 0) -> None:
+        """Keep the better of what the file has and what is known now. A better tree goes beside it."""
+        results, tree = json.loads(path.read_text()) if path.exists() else {}, path.with_suffix(".txt")
+        if not tree.exists() or self.found < mm.load(tree, self.game).total:
+            strategy_of(self.search.findings.best(), self.game).save(tree)
+        known = results.setdefault(self.guess, {"found": self.found, "seconds": 0, "steps": []})
+        known.update(found=min(known["found"], self.found), seconds=round(known["seconds"] + seconds, 2))
+        if self.bound > max((step[0] for step in known["steps"]), default=0):
+            known["steps"].append([self.bound, round(self.last_seconds, 2)])
+        lines = (f" {json.dumps(guess)}: {json.dumps(known)}" for guess, known in sorted(results.items()))
+        with writing(path) as stream:
+            stream.write(("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
 
 def openers_of(game: mm.Game) -> list[str]:
@@ -65,38 +88,26 @@ def openers_of(game: mm.Game) -> list[str]:
     return sorted(game.decode(moves.guesses))
 
 
-def extend(path: Path, game: mm.Game, opener: Opener) -> None:
-    """Keep the better of what the file has and what is known now. A better tree goes beside it."""
-    results, (found, bound) = json.loads(path.read_text()) if path.exists() else {}, opener.findings.bounds()
-    tree = path.with_suffix(".txt")
-    if not tree.exists() or found < mm.load(tree, game).total:
-        strategy_of(opener.findings.best(), game).save(tree)
-    known = results.setdefault(opener.guess, {"found": found, "steps": []})
-    known["found"] = min(known["found"], found)
-    if bound > max((step[0] for step in known["steps"]), default=0):
-        known["steps"].append([bound, round(opener.last_seconds, 2)])
-    lines = (f" {json.dumps(guess)}: {json.dumps(known)}" for guess, known in sorted(results.items()))
-    with writing(path) as stream:
-        stream.write(("{\n" + ",\n".join(lines) + "\n}\n").encode())
-
-
-def work(game: mm.Game, path: Path, saved: Checkpoint, width: int, seconds: float, workers: int) -> None:
+def work(game: mm.Game, path: Path, saved: Checkpoint, given: argparse.Namespace) -> None:
     token = uuid.uuid4().hex
-    openers = [Opener(game, guess, token, saved, workers) for guess in openers_of(game)]
+    openers = [Opener(game, guess, token, saved, given.workers) for guess in openers_of(game)]
+
+    def best() -> int:
+        return min(opener.found for opener in openers)
+
     memory.shared_cache(openers[0].terms)  # so that it lasts as long as this thread
     for opener in openers:
-        opener.run(2, math.inf)
-    best = min(opener.findings.bounds()[0] for opener in openers)
+        opener.search.run(2, math.inf)
     for opener in openers:
-        if opener.findings.bounds()[0] < best * 1.004:
-            opener.run(width, math.inf)
-        extend(path, game, opener)
-    with suppress(OutOfTime), Pool(tasks.run, workers, None, seconds) as pool:
-        while waiting := [opener for opener in openers if opener.findings.bounds()[1] < best]:
-            opener = min(waiting, key=lambda opener: opener.last_seconds)
-            opener.raise_bound(opener.next_bound(best), pool)
-            extend(path, game, opener)
-            best = min(opener.findings.bounds()[0] for opener in openers)
+        if opener.found < best() * DROPPED_BEYOND:
+            opener.search.run(given.width, math.inf)
+        opener.extend(path)
+    deadline = time.monotonic() + given.minutes * 60
+    with suppress(OutOfTime):
+        while waiting := [opener for opener in openers if opener.bound < best()]:
+            opener = min(waiting, key=lambda opener: (opener.guess not in given.finish, opener.last_seconds))
+            bound = best() if opener.guess in given.finish else min(best(), opener.next_bound())
+            opener.raise_bound(bound, deadline - time.monotonic(), path)
 
 
 def seconds_left(steps: list[list[float]], best: int) -> float:
@@ -127,6 +138,7 @@ if __name__ == "__main__":
     parser.add_argument("colours", type=int)
     parser.add_argument("--minutes", type=float, default=0, help="after the drafts; with 0, only print")
     parser.add_argument("--width", type=int, default=32, help="of the drafts for the best openers")
+    parser.add_argument("--finish", nargs="+", default=[], help="openers to settle first, each in one step")
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument(
         "--folder", type=Path, default=ROOT / "docs", help="for the results and the best tree"
@@ -135,11 +147,12 @@ if __name__ == "__main__":
         "--slack", type=float, default=0, help="percent; leave out the steps closer than that"
     )
     given = parser.parse_args()
-    name = f"{given.pegs}x{given.colours}"
+    board, name = mm.Game(given.pegs, given.colours), f"{given.pegs}x{given.colours}"
+    if not set(given.finish) <= set(openers_of(board)):
+        parser.error(f"--finish takes some of {', '.join(openers_of(board))}")
     results = given.folder / f"{name}.json"
     if given.minutes:
         (ROOT / ".benchmarks").mkdir(exist_ok=True)
         with Checkpoint(ROOT / ".benchmarks" / f"long-proof-{name}.sqlite", name) as checkpoint:
-            board = mm.Game(given.pegs, given.colours)
-            work(board, results, checkpoint, given.width, given.minutes * 60, given.workers)
+            work(board, results, checkpoint, given)
     report(results, given.slack / 100)

@@ -53,8 +53,8 @@ def marked(value: int, bound: int) -> str:
 
 def long_proof(path: Path, game: mm.Game) -> list[str]:
     """From the files of long_proof.py. The seconds leave its drafts out."""
-    steps = [opener["steps"] for opener in json.loads(path.read_text()).values()]
-    bound, seconds = min(each[-1][0] for each in steps), sum(step[1] for each in steps for step in each)
+    openers = json.loads(path.read_text()).values()
+    bound, seconds = min(each["steps"][-1][0] for each in openers), sum(each["seconds"] for each in openers)
     return [marked(mm.load(path.with_suffix(".txt"), game).total, bound), f"{seconds:.0f}"]
 
 

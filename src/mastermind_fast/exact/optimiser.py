@@ -29,7 +29,7 @@ from .terms import Terms
 _PROVABLE = 20_000  # up to this many candidates, a total with no time limit gets just one draft
 _SLOW_START = 1 << 26  # (candidate, guess) pairs from which a rule's tree keeps the user waiting
 # By multiset or by mass, a position this small is searched sooner than a draft ranks its guesses.
-_FULL_WIDTH_UP_TO = 128
+FULL_WIDTH_UP_TO = 128
 _BOUND_SHARE = 0.1  # of a time limit: the end of it goes to the lower bound
 _BOUND_STEPS = 2000  # a bound on a total rises by one part in so many at a time
 _REPORT_EVERY = 0.1  # seconds
@@ -59,7 +59,7 @@ class Optimiser:
         deadline = time.monotonic() + seconds
         is_quick_when_small = tasks.goes_by_multiset(self._terms) or self._terms.is_weighted
         if not width and self._terms.objective == AVERAGE and is_quick_when_small:
-            self._terms = replace(self._terms, full_width_up_to=_FULL_WIDTH_UP_TO)
+            self._terms = replace(self._terms, full_width_up_to=FULL_WIDTH_UP_TO)
         self._start_from_a_rule(deadline)
         self._check_totals()
         is_patient = self._terms.objective == AVERAGE and seconds == math.inf
@@ -83,6 +83,12 @@ class Optimiser:
             self._stage = "lower bound"
             with self._pool(deadline) as pool:
                 self._raise_bound(passes[-1]._replace(aim=Aim.BOUND), pool)
+
+    def refute(self, total: int, seconds: float) -> None:
+        """After `run`, prove that no total is lower than this, or else find the least."""
+        with self._pool(time.monotonic() + seconds) as pool:
+            top = self._begin(AVERAGE, self._terms.cap, Pass(0, 0, Aim.BOUND, 1), pool)
+            self._hand_out(top, total, pool)
 
     def _pool(self, deadline: float) -> SearchPool:
         return Pool(tasks.run, self._workers, self._executor, deadline - time.monotonic())
