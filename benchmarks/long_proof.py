@@ -35,7 +35,8 @@ from mastermind_fast.runtime.stop import Stop
 from mastermind_fast.strategy import strategy_of
 
 ROOT = Path(__file__).parent.parent
-SLACKS = [step / 400 for step in range(12, -1, -1)]  # how far each step's bound lies below the opener's tree
+STEP = 0.0025
+SLACKS = [step * STEP for step in range(12, -1, -1)]  # how far each step's bound lies below the opener's tree
 
 
 class Opener:
@@ -55,8 +56,14 @@ class Opener:
     def bound(self) -> int:
         return self.search.findings.bounds()[1]
 
-    def next_bound(self) -> int:
-        return min(step for slack in SLACKS if (step := round(self.found * (1 - slack))) > self.bound)
+    def next_bound(self, best: int) -> int:
+        return min(
+            best, *(step for slack in SLACKS if (step := round(self.found * (1 - slack))) > self.bound)
+        )
+
+    def last_bound(self, best: int) -> int:
+        """A little slack is not worth having: a better tree would use it up, and all would be done again."""
+        return self.found if self.found * (1 - STEP) < best else best
 
     def raise_bound(self, bound: int, seconds: float, path: Path) -> None:
         """A step that is cut short counts as time spent, but says nothing of what a step costs."""
@@ -106,7 +113,7 @@ def work(game: mm.Game, path: Path, saved: Checkpoint, given: argparse.Namespace
     with suppress(OutOfTime):
         while waiting := [opener for opener in openers if opener.bound < best()]:
             opener = min(waiting, key=lambda opener: (opener.guess not in given.finish, opener.last_seconds))
-            bound = best() if opener.guess in given.finish else min(best(), opener.next_bound())
+            bound = opener.last_bound(best()) if opener.guess in given.finish else opener.next_bound(best())
             opener.raise_bound(bound, deadline - time.monotonic(), path)
 
 

@@ -17,7 +17,7 @@ DOCS = Path(__file__).parent.parent / "docs"
 PAGE = DOCS / "results.md"
 KEPT = DOCS.parent / ".benchmarks" / "results"
 TIMES = "\N{MULTIPLICATION SIGN}"
-WORST_SECONDS = 600
+WORST_SECONDS = 3600
 
 COLOURS = {2: [6], 3: [4, 6, 9, 10, 12, 15], 4: range(4, 11), 5: range(3, 9), 6: range(2, 7), 7: [3]}
 BLACK_COLOURS = {2: [6], 3: [4, 6], 4: [2, 3, 4], 5: [2, 3], 6: [2]}
