@@ -44,7 +44,9 @@ class Opener:
 
     def __init__(self, game: mm.Game, guess: str, token: str, saved: Checkpoint, workers: int) -> None:
         problem, root = set_problem(spec_of(game), opening=[guess])
-        self.terms = Terms(problem, AVERAGE, UNCAPPED, 4 << 30, token, 32, FULL_WIDTH_UP_TO)
+        self.terms = Terms(
+            problem, AVERAGE, UNCAPPED, 4 << 30, token, levels=32, full_width_up_to=FULL_WIDTH_UP_TO
+        )
         self.search = Optimiser(self.terms, root, saved, lambda _: None, workers, None)
         self.game, self.guess, self.last_seconds = game, guess, 0.0
 
@@ -155,8 +157,10 @@ if __name__ == "__main__":
     )
     given = parser.parse_args()
     board, name = mm.Game(given.pegs, given.colours), f"{given.pegs}x{given.colours}"
-    if not set(given.finish) <= set(openers_of(board)):
-        parser.error(f"--finish takes some of {', '.join(openers_of(board))}")
+    if given.finish and not given.minutes:
+        parser.error("--finish needs --minutes")
+    if given.finish and not set(given.finish) <= set(openers := openers_of(board)):
+        parser.error(f"--finish takes some of {', '.join(openers)}")
     results = given.folder / f"{name}.json"
     if given.minutes:
         (ROOT / ".benchmarks").mkdir(exist_ok=True)
