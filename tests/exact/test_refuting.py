@@ -1,0 +1,53 @@
+"""Raising a bound in steps, from one sitting to the next, as benchmarks/long_proof.py does for 5x8."""
+
+import math
+import tempfile
+import uuid
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import codes_of, family, problems
+
+import mastermind_fast as mm
+from mastermind_fast import reference
+from mastermind_fast.exact import optimiser
+from mastermind_fast.exact.terms import Terms
+from mastermind_fast.game import spec_of
+from mastermind_fast.games.problem import set_problem
+from mastermind_fast.rules import AVERAGE
+from mastermind_fast.runtime.checkpoint import Checkpoint
+
+
+def sittings(game, totals, workers, **arguments):
+    """The best total and the bound after each total is refuted. Only a checkpoint joins the sittings."""
+    problem, root = set_problem(spec_of(game), **arguments)
+    with tempfile.TemporaryDirectory() as folder:
+        for total in totals:
+            with Checkpoint(Path(folder, "proof.sqlite"), "proof") as saved:
+                terms = Terms(problem, AVERAGE, cache_bytes=1 << 16, token=uuid.uuid4().hex)
+                search = optimiser.Optimiser(terms, root, saved, lambda _: None, workers, None)
+                search.run(2, math.inf)
+                search.refute(total, math.inf)
+            yield search.findings.bounds()
+
+
+def assert_sound(game, least, totals, workers, **arguments):
+    for total, (found, bound) in zip(totals, sittings(game, totals, workers, **arguments), strict=True):
+        assert min(total, least) <= bound <= least <= found
+        assert found == least or total <= least
+
+
+@given(data=st.data(), game=family(64), workers=st.integers(1, 2))
+def test_a_bound_never_passes_the_optimum_of_brute_force(data, game, workers, path):
+    ours, theirs = data.draw(problems(game, most_secrets=15))
+    (least,) = reference.optimum(codes_of(game), "average", **theirs)
+    assert_sound(game, least, [least - 2, least, least + 1], workers, **ours)
+
+
+@pytest.mark.parametrize("opening", [(), ("1123",), ("1122",), ("1234",)], ids=str)
+@pytest.mark.parametrize("steps", [(-60, -10, 0, 1), (-1000, 1), (3,), (20,)], ids=str)
+def test_a_total_above_the_least_ends_in_the_best_tree(opening, steps):
+    least = mm.optimal(mm.Game(), opening=opening).total
+    assert_sound(mm.Game(), least, [least + step for step in steps], 2, opening=opening)
