@@ -1,7 +1,7 @@
 """Make and check certificates, and print the rows for docs/certificates.md.
 
-Boards are named as in docs/results.md, with x for the times sign. By default: all for which it has a proven
-figure. Times are processor time. Finished steps are kept in a folder, and not done again.
+Boards are named as in docs/results.md, with x for the times sign. By default: all whose figure it calls
+certified. Times are processor time. Finished steps are kept in a folder, and not done again.
 """
 
 import argparse
@@ -19,11 +19,11 @@ from mastermind_fast.formats.files import writing
 GAMES = BOARDS | BLACK_BOARDS
 
 
-def proven_values(objective: str) -> dict[str, int]:
+def marked_values(objective: str, mark: str) -> dict[str, int]:
     """A least total has more columns after it, and a least worst case has none."""
     after, page = " " if objective == "average" else "$", PAGE.read_text("utf-8")
     tables = "".join(re.findall(r"^\| board \|.*\n(?:\|.*\n)*", page, re.MULTILINE))
-    rows = re.findall(rf"^\| ([^|]+) \|.*\*\*(\d+)\*\* \w+ \|{after}", tables, re.MULTILINE)
+    rows = re.findall(rf"^\| ([^|]+) \|.*\*\*(\d+)\*\* (?:{mark}) \|{after}", tables, re.MULTILINE)
     return {name: int(value) for name, value in rows if name in GAMES}
 
 
@@ -77,8 +77,8 @@ if __name__ == "__main__":
     parser.add_argument("--workers", type=int)
     parser.add_argument("--objective", choices=["average", "worst"], default="average")
     options, games = parser.parse_args(), {}
-    objective, values = options.objective, proven_values(options.objective)
-    for name in options.boards or ([] if options.wordle else values):
+    objective, values = options.objective, marked_values(options.objective, "proven|certified")
+    for name in options.boards or ([] if options.wordle else marked_values(objective, "certified")):
         if size := re.fullmatch(rf"(\d+)[x{TIMES}](\d+)", name):
             games[TIMES.join(size.groups())] = mm.Game(*map(int, size.groups()))
         elif name in GAMES:

@@ -132,13 +132,13 @@ def seconds_left(steps: list[list[float]], best: int) -> float:
 def report(path: Path, slack: float) -> None:
     results = json.loads(path.read_text())
     best, all_left = min(known["found"] for known in results.values()), 0.0
-    heading("opener", "best tree", "proven bound", "estimate of the rest, core seconds")
+    heading("opener", "best tree", "proven bound", "seconds", "estimate of the rest")
     for guess, known in results.items():
         steps = [step for step in known["steps"] if step[0] <= known["found"] * (1 - slack) + 1]
         left = seconds_left(steps, best)
-        row(guess, known["found"], steps[-1][0], f"{left:,.0f}" if left else "none")
+        row(guess, known["found"], steps[-1][0], f"{known['seconds']:,.0f}", f"{left:,.0f}")
         all_left += left
-    row("all", best, "", f"{all_left:,.0f}")
+    row("all", best, "", "", f"{all_left:,.0f}")
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def test_examples(page, tmp_path, monkeypatch):
 def test_the_record_tree_has_the_total_that_the_docs_give():
     record = mm.load(ROOT / "docs" / "5x8.txt", mm.Game(5, 8))
     assert sum(record.distribution) == 8**5
-    assert f"| {record.total} found," in (ROOT / "docs" / "results.md").read_text("utf-8")
+    assert f"| **{record.total}** proven |" in (ROOT / "docs" / "results.md").read_text("utf-8")
     assert f"{record.total:,}" in (ROOT / "README.md").read_text("utf-8")
 
 
@@ -38,7 +38,7 @@ def test_the_bounds_of_the_openers_are_those_of_the_results_file():
     page = (ROOT / "docs" / "results.md").read_text("utf-8")
     assert len(openers) == 7
     assert all(f"| {guess} | {openers[guess]['found']} | {bounds[guess]} |" in page for guess in openers)
-    assert f" found, bound {min(bounds.values())} |" in page
+    assert f"| **{min(bounds.values())}** proven |" in page
 
 
 def test_the_commands_of_the_readme(run):
