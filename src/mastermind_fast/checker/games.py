@@ -252,6 +252,7 @@ def new_workspace(layout: Layout, stop: Array) -> Workspace:
         sizes=np.zeros(game.feedbacks, np.uint32),
         floors=np.empty(game.feedbacks, np.int64),
         unscanned=np.empty(game.feedbacks, np.int64),
+        inexact=np.empty(game.feedbacks, np.uint32),
         marks=np.zeros(game.feedbacks + 1, np.int64),
         is_open=np.empty(len(game.codes), np.bool_),
     )

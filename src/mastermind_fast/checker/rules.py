@@ -51,6 +51,7 @@ class Workspace(NamedTuple):
     sizes: Array  # how many they are,
     floors: Array  # a floor of that part,
     unscanned: Array  # and its size, unless a scan would add nothing
+    inexact: Array  # the feedbacks that more than two candidates give
     marks: Array  # by feedback, and the latest mark
     is_open: Array  # by code
 
@@ -303,32 +304,36 @@ def guess_floor(
         total += floors[part]
 
     # Counting is exact for two candidates. For more, first see whether any candidate beats every outsider.
+    count = np.uint32(0)  # listing those parts with no branch spares the processor wrong predictions
     for low, high in ((UNLIKELY, MAX_CANDIDATES), (3, UNLIKELY - 1)):
         for part in range(WIN + 1, game.feedbacks):
-            if low <= sizes[part] <= high and total < goal:
-                members = parts[part, : sizes[part]]
-                two = two_guesses(game, members, left)
-                floor = quick_floor(game, members, left, floors[part], two, space.marks)
-                total += lift(floors, part, floor)
-                unscanned[part] *= floor == two
-    if total >= goal:
-        return min(total, NEVER)
+            space.inexact[count] = part
+            count = np.uint32(count + ((low <= sizes[part]) & (sizes[part] <= high)))
+    inexact = space.inexact[:count]
+    for part in inexact:
+        if total >= goal:
+            return min(total, NEVER)
+        members = parts[part, : sizes[part]]
+        two = two_guesses(game, members, left)
+        floor = quick_floor(game, members, left, floors[part], two, space.marks)
+        total += lift(floors, part, floor)
+        unscanned[part] *= floor == two
 
-    for part in range(WIN + 1, game.feedbacks):
-        if total < goal and sizes[part] > 2:
+    for part in inexact:
+        if total < goal:
             claim = find(claims, follow(game, at, guess, parts[part, : sizes[part]]))
             total += lift(floors, part, claims.facts[claim, FLOOR]) if claim >= 0 else 0
 
     # A scan would say little of a large part.
     has_groups = len(space.sieve.groups.sums) > 0 and not game.is_weighted
-    for part in range(WIN + 1, game.feedbacks if has_groups else 0):
-        if total < goal and sizes[part] > 3 * most:
+    for part in inexact:
+        if has_groups and total < goal and sizes[part] > 3 * most:
             members = parts[part, : sizes[part]]
             total += lift(floors, part, groups_floor(game, members, left, most, space.sieve))
 
     while total < goal and not space.stop[0]:
         part, size = WIN, 2
-        for other in range(WIN + 1, game.feedbacks):
+        for other in inexact:
             if size < unscanned[other] <= 3 * most:
                 part, size = other, unscanned[other]
         if part == WIN:

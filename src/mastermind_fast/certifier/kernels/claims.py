@@ -30,7 +30,7 @@ class Moves(NamedTuple):
     most: int
 
 
-@entry(compact=True)
+@entry  # a compact one would not vectorise the loops of the sieve that are merged into it
 def prove(
     game: ScoredGame,
     table: ClaimTable,
