@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from measure import expect, heading, row
-from results import BLACK_BOARDS, BOARDS, PAGE, TIMES, file_name
+from results import BLACK_BOARDS, BOARD_TABLE, BOARDS, PAGE, TIMES, file_name
 
 import mastermind_fast as mm
 from mastermind_fast.formats.files import writing
@@ -22,7 +22,7 @@ GAMES = BOARDS | BLACK_BOARDS
 def marked_values(objective: str, mark: str) -> dict[str, int]:
     """A least total has more columns after it, and a least worst case has none."""
     after, page = " " if objective == "average" else "$", PAGE.read_text("utf-8")
-    tables = "".join(re.findall(r"^\| board \|.*\n(?:\|.*\n)*", page, re.MULTILINE))
+    tables = "".join(BOARD_TABLE.findall(page))
     rows = re.findall(rf"^\| ([^|]+) \|.*\*\*(\d+)\*\* (?:{mark}) \|{after}", tables, re.MULTILINE)
     return {name: int(value) for name, value in rows if name in GAMES}
 

@@ -18,7 +18,7 @@ PAGE = DOCS / "results.md"
 KEPT = DOCS.parent / ".benchmarks" / "results"
 TIMES = "\N{MULTIPLICATION SIGN}"
 WORST_SECONDS = 3600
-OLD_TABLE = r"^\| board \|.* least worst case \|\n(\|.*\n)*"
+BOARD_TABLE = re.compile(r"^\| board \|.* least worst case \|\n(?:\|.*\n)*", re.MULTILINE)
 
 COLOURS = {2: [6], 3: [4, 6, 9, 10, 12, 15], 4: range(4, 11), 5: range(3, 9), 6: range(2, 7), 7: [3]}
 BLACK_COLOURS = {2: [6], 3: [4, 6], 4: [2, 3, 4], 5: [2, 3], 6: [2]}
@@ -108,6 +108,6 @@ def table(boards: dict[str, mm.Game], rules: list[str]) -> str:
 if __name__ == "__main__":
     KEPT.mkdir(parents=True, exist_ok=True)
     tables = iter([table(BOARDS, list(RULES)), table(BLACK_BOARDS, ["minimax", "expected-size"])])
-    text = re.sub(OLD_TABLE, lambda _: next(tables), PAGE.read_text("utf-8"), flags=re.M)
+    text = BOARD_TABLE.sub(lambda _: next(tables), PAGE.read_text("utf-8"))
     with writing(PAGE) as page:
         page.write(text.encode())
