@@ -3,9 +3,14 @@
 import os
 import shutil
 import subprocess
+from unittest import mock
 
+import numba
 import pytest
 from support import COMMAND, ROOT, python
+
+from mastermind_fast.kernels.fingerprint import BODIES
+from mastermind_fast.kernels.numba_internals import _facts
 
 DOUBLING = "from mastermind_fast.kernels.jit import entry\n@entry\ndef double(x):\n    return x * 2\n"
 TWO_SIGNATURES = """
@@ -57,12 +62,78 @@ def test_a_cache_that_cannot_be_written_is_read(double):
     assert (double(), double(READ_ONLY)) == (COLD, WARM)
 
 
-def test_machine_code_is_keyed_on_every_source_of_the_package(double, tmp_path):
-    shutil.copytree(ROOT / "src", tmp_path / "src", ignore=shutil.ignore_patterns("__pycache__"))
-    assert double(PYTHONPATH=str(tmp_path / "src")) == COLD
-    with (tmp_path / "src/mastermind_fast/flipbits.py").open("a") as source:  # which no kernel imports
-        source.write("\n")
-    assert double(PYTHONPATH=str(tmp_path / "src")) == COLD
+def test_a_free_threaded_python_has_machine_code_of_its_own(double):
+    assert (double(), double("import sys; sys.abiflags = 't'")) == (COLD, COLD)
+
+
+def test_an_edit_of_the_compiler_compiles_again_and_one_of_a_message_does_not(double, tmp_path):
+    package = tmp_path / "src/mastermind_fast"
+    shutil.copytree(ROOT / "src", package.parent, ignore=shutil.ignore_patterns("__pycache__"))
+    assert double() == COLD
+    for name, expected in [("errors.py", WARM), ("lanes.py", COLD)]:
+        with next(package.rglob(name)).open("a") as source:
+            source.write("\n")
+        assert double(PYTHONPATH=str(package.parent)) == expected
+
+
+EDITED = """
+import enum, types, typing
+import numpy as np
+from mastermind_fast.kernels.jit import body_of, entry, generic, inline
+
+class Plain(typing.NamedTuple):
+    left: int
+    right: int = 10
+class Special(Plain): ...
+class Unused(Plain): ...
+class Colour(enum.IntEnum):
+    RED = 11
+LIMIT, TABLE, PAIR, MESSAGE = 12, np.array([13]), (1, (2, 14.0)), "15"
+other = types.ModuleType("other")
+other.DEPTH, other.WIDTH = 16, 17
+
+def scaling(factor):
+    return inline(lambda x: x * factor)
+scale = scaling(18)
+
+@inline
+def helper(x, step=19):
+    return helper(x - 1) if x else step + LIMIT + TABLE[0] + PAIR[1][1] + other.DEPTH + Colour.RED + 20
+
+@generic
+def measure(pair): return 21
+@body_of(measure, Special)
+def _(pair): return 22
+@body_of(measure, Unused)
+def _(pair): return 23
+
+@entry
+def kernel(pair):
+    return scale(helper(measure(pair))) + (lambda: 24)()  # 25
+"""
+
+
+def key_of(source):
+    space = {"__name__": "edited"}
+    with mock.patch.dict(BODIES):
+        exec(source, space)
+        kernel = space["kernel"]
+        return _facts(kernel, (numba.typeof(space["Special"](1, 2)),), kernel.targetctx.codegen())
+
+
+@pytest.mark.parametrize("number", range(10, 26))
+def test_an_edit_changes_the_key_exactly_if_the_kernel_can_see_it(number):
+    is_seen = number not in (15, 17, 23, 25)
+    assert (key_of(EDITED.replace(str(number), "99")) != key_of(EDITED)) == is_seen
+
+
+def test_a_renamed_field_changes_the_key():
+    assert key_of(EDITED.replace("left", "first")) != key_of(EDITED)
+
+
+def test_a_value_that_the_key_cannot_follow_is_refused():
+    with pytest.raises(TypeError, match="cannot follow"):
+        key_of(EDITED.replace("= 12,", "= object(),"))
 
 
 def test_a_disabled_jit_is_explained():

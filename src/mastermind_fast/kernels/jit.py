@@ -18,6 +18,7 @@ from typing import Any, TypeVar, cast, overload
 import numba
 from numba import extending
 
+from .fingerprint import BODIES
 from .numba_internals import NO_RUNTIME, CompactCompiler, UnrollingCompiler, keep_on_disk, widen_ints
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -25,8 +26,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "error_model": "numpy", **NO_RUNTIME}
 # What is merged into a caller is optimised there, in the caller's way.
 _MERGED = {"forceinline": True, "pipeline_class": CompactCompiler, **_OPTIONS}
-
-_BODIES: dict[tuple[Callable[..., Any], type], Callable[..., Any]] = {}
 
 
 @overload
@@ -67,16 +66,16 @@ def generic(default: F) -> F:
 
     def choose(first: Any, *_: Any) -> Any:
         kinds = getattr(first, "instance_class", object).__mro__
-        return next(_BODIES[default, kind] for kind in kinds if (default, kind) in _BODIES)
+        return next(BODIES[default, kind] for kind in kinds if (default, kind) in BODIES)
 
-    _BODIES[default, object] = default
+    BODIES[default, object] = default
     extending.overload(default, _MERGED, strict=False)(choose)
     return default
 
 
 def body_of(default: F, kind: type) -> Callable[[F], F]:
     """Make a function the body of a `generic` one, for this class of named tuple and its subclasses."""
-    return lambda body: cast(F, _BODIES.setdefault((default, kind), body))
+    return lambda body: cast(F, BODIES.setdefault((default, kind), body))
 
 
 def _pipeline(compact: bool) -> type:

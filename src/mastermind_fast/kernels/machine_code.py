@@ -7,15 +7,11 @@ kernel is just compiled again.
 """
 
 import hashlib
-import inspect
 import tempfile
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
-
-from .. import sources
 
 _SEAL_BYTES = hashlib.sha256().digest_size
 
@@ -23,10 +19,8 @@ _SEAL_BYTES = hashlib.sha256().digest_size
 class MachineCodeFiles:
     """One kernel's files. They go to the first folder that can be written, and are sought up to there."""
 
-    def __init__(self, function: Callable[..., Any], chosen_folder: str, user_folder: Path) -> None:
-        self._name, self._module = function.__name__, function.__module__
-        own_source = Path(inspect.getfile(function)).read_bytes()  # it may lie outside the package
-        self._sources = sources.DIGEST, hashlib.sha256(own_source).hexdigest()
+    def __init__(self, name: str, chosen_folder: str, user_folder: Path) -> None:
+        self._name = name
         chosen = [Path(chosen_folder, "mastermind_fast")] if chosen_folder else []
         self._folders = [*chosen, Path(__file__).with_name("__pycache__"), user_folder / "mastermind_fast"]
 
@@ -49,7 +43,7 @@ class MachineCodeFiles:
                 draft.unlink(missing_ok=True)
 
     def _paths(self, facts: object) -> Iterator[Path]:
-        digest = hashlib.sha256(repr((self._sources, self._module, facts)).encode()).hexdigest()[:32]
+        digest = hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
         for folder in self._folders:
             yield folder / f"{self._name}-{digest}.kernel"
             if _is_writable(folder):

@@ -8,7 +8,6 @@ import logging
 import pickle
 import pkgutil
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -20,6 +19,7 @@ from numba import types
 
 from ..errors import MastermindError
 from ..forking import hold_across_forks
+from .fingerprint import fingerprint
 from .machine_code import MachineCodeFiles
 
 TESTED = "0.61.2 to 0.68"
@@ -52,6 +52,8 @@ if numba.config.DISABLE_JIT:
 _cgutils = _private("numba.core.cgutils", "do_boundscheck", "get_or_insert_function")
 _Compiler = _private("numba.core.compiler:Compiler", "compile_extra", "define_pipelines")
 _CompileResult = _private("numba.core.compiler:CompileResult", "_reduce", "_rebuild")
+_Dispatcher = _private("numba.core.dispatcher:Dispatcher", "get_call_template")
+_Intrinsic = _private("numba.core.extending:_Intrinsic")
 _Library = _private(
     "numba.core.codegen:JITCodeLibrary",
     *("_optimize_final_module", "_finalize_final_module", "_get_module_for_linking"),
@@ -64,7 +66,6 @@ _register_pass = _private("numba.core.compiler_machinery:register_pass")
 _serialize = _private("numba.core.serialize:dumps")
 _private("numba.core.base:BaseContext", "make_array", "enable_boundscheck", "refresh")
 _private("numba.core.codegen:CPUCodegen", "magic_tuple")
-_private("numba.core.dispatcher:Dispatcher", "get_call_template")
 _private("numba.core.options:DefaultOptions", "_nrt", "no_cfunc_wrapper")
 
 hold_across_forks(
@@ -166,18 +167,19 @@ def compile_as_kernel(dispatcher: Any) -> None:
 
 
 def keep_on_disk(dispatcher: Any) -> Any:
-    _having(dispatcher, "_cache")._cache = _Cache(dispatcher.py_func)
+    _having(dispatcher, "_cache")._cache = _Cache(dispatcher)
     return dispatcher
 
 
 class _Cache(_NullCache):  # type: ignore[misc,valid-type]
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, dispatcher: Any) -> None:
         user_folder = _private("numba.misc.appdirs:user_cache_dir")("numba", appauthor=False)
-        self._files = MachineCodeFiles(function, numba.config.CACHE_DIR, Path(user_folder))
+        self._dispatcher = dispatcher
+        self._files = MachineCodeFiles(dispatcher.__name__, numba.config.CACHE_DIR, Path(user_folder))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        for payload in self._files.read(_facts(signature, context.codegen())):
+        for payload in self._files.read(_facts(self._dispatcher, signature, context.codegen())):
             with suppress(Exception):
                 return _CompileResult._rebuild(context, *pickle.loads(payload))
         logging.getLogger("mastermind_fast").info("Compiling for this machine; later runs start at once...")
@@ -185,14 +187,27 @@ class _Cache(_NullCache):  # type: ignore[misc,valid-type]
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if not compiled.library.has_dynamic_globals:  # those are addresses in this process
-            self._files.write(_facts(signature, compiled.codegen), _serialize(compiled._reduce()))
+            facts = _facts(self._dispatcher, signature, compiled.codegen)
+            self._files.write(facts, _serialize(compiled._reduce()))
 
 
-def _facts(signature: Any, codegen: Any) -> object:
-    """All that shapes a kernel's machine code, but for the sources."""
-    versions = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__
+def _facts(dispatcher: Any, signature: Any, codegen: Any) -> object:
+    """All that shapes a kernel's machine code."""
+    python = sys.implementation.cache_tag, getattr(sys, "abiflags", "")
+    versions = python, numba.__version__, llvmlite.__version__, np.__version__
     settings = numba.config.BOUNDSCHECK, numba.config.OPT, numba.config.DEBUGINFO_DEFAULT
-    return signature, codegen.magic_tuple(), versions, settings
+    return fingerprint([dispatcher, tuple(signature)], _open_up), codegen.magic_tuple(), versions, settings
+
+
+def _open_up(value: Any) -> object:
+    """What one of numba's objects is made of, as far as it shapes machine code."""
+    if isinstance(value, _Dispatcher):
+        return value.py_func, repr(sorted(value.targetoptions.items())), value._compiler.pipeline_class
+    if isinstance(value, _Intrinsic):
+        return _having(value, "_defn")._defn
+    if isinstance(value, types.BaseTuple):
+        return getattr(value, "instance_class", None), tuple(value)
+    return str(value) if isinstance(value, types.Type) else None
 
 
 # For intrinsics, which write LLVM

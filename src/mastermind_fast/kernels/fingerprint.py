@@ -1,0 +1,97 @@
+"""A digest of all the Python that shapes a kernel, so that an edit recompiles only what it can affect.
+
+It follows the objects that numba would read: a function's code, and every global, default and closed-over
+value that the code names. A value of an unknown kind is an error, since leaving it out could keep stale code.
+"""
+
+import hashlib
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+BODIES: dict[tuple[Callable[..., Any], type], Callable[..., Any]] = {}
+"""The body of a generic function for a class. No code names it, so it is found here."""
+
+# These register operators and compiler passes, which no kernel names either.
+_COMPILER = [
+    Path(__file__).with_name(f"{name}.py").read_bytes() for name in ("jit", "lanes", "numba_internals")
+]
+_LIBRARIES = {*sys.stdlib_module_names, "llvmlite", "numba", "numpy"} - {
+    "__main__"
+}  # known by their versions
+_PLAIN = type(None), int, float, str, bytes, slice, range, np.generic, np.dtype
+
+
+def fingerprint(roots: Iterable[object], open_up: Callable[[object], object]) -> str:
+    """`open_up` gives what one of numba's objects is made of, or None for any other value."""
+    digest = hashlib.sha256(b"\0".join(_COMPILER).replace(b"\r\n", b"\n"))
+    seen: dict[int, tuple[int, object]] = {}  # the values are kept, so that no id is used again
+    pending, bodies = list(roots), dict(BODIES)
+    while pending:
+        value = pending.pop()
+        label, parts = (seen[id(value)][0], ()) if id(value) in seen else _take_apart(value, open_up)
+        if callable(value):  # only functions and classes can lead back to themselves
+            seen.setdefault(id(value), (len(seen), value))
+        digest.update(repr((label, len(parts))).encode())
+        pending.extend(parts)
+        if not pending:
+            reached = [key for key in bodies if all(id(part) in seen for part in key)]
+            pending = [(key, bodies.pop(key)) for key in sorted(reached, key=lambda key: [*map(_name, key)])]
+    return digest.hexdigest()
+
+
+def _take_apart(value: Any, open_up: Callable[[object], object]) -> tuple[object, tuple[object, ...]]:
+    """What tells a value from others, and the values that it holds."""
+    if isinstance(value, _PLAIN):
+        return (type(value).__name__, value), ()
+    if isinstance(value, np.ndarray):
+        return (value.dtype, value.shape, hashlib.sha256(value.tobytes()).digest()), ()
+    if isinstance(value, tuple | list):
+        return "sequence", (type(value), *value)
+    if isinstance(value, frozenset):
+        return "set", tuple(sorted(value, key=repr))
+    if isinstance(value, CodeType):
+        names = value.co_names, value.co_varnames, value.co_freevars, value.co_cellvars
+        shape = value.co_argcount, value.co_kwonlyargcount, value.co_flags
+        return (value.co_code, value.co_exceptiontable, names, shape), value.co_consts
+    if (parts := open_up(value)) is not None:
+        return "numba", (parts,)
+    if hasattr(value, "__name__") and _name(value).partition(".")[0] in _LIBRARIES:
+        return _name(value), ()
+    if isinstance(value, type):
+        members = getattr(value, "_fields", ()), getattr(value, "__members__", ())  # of a tuple, or an enum
+        return (_name(value), members), (value.__bases__, _defaults(value.__new__))
+    if isinstance(value, FunctionType):
+        cells = tuple(cell.cell_contents for cell in value.__closure__ or ())
+        named = tuple(_named(value.__globals__, value.__code__))
+        return _name(value), (value.__code__, _defaults(value), cells, named)
+    raise TypeError(f"a kernel names {value!r}, whose changes the cache of machine code cannot follow")
+
+
+def _named(space: dict[str, Any], code: CodeType) -> Iterator[object]:
+    """The values in a namespace that some code may read, through our own modules too."""
+    for name in code.co_names:
+        value = space.get(name)
+        if isinstance(value, ModuleType) and _name(value).partition(".")[0] not in _LIBRARIES:
+            yield tuple(_named({**vars(value), name: None}, code))
+        elif name in space:
+            yield name, value
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _named(space, constant)
+
+
+def _defaults(function: Any) -> object:
+    keywords = getattr(function, "__kwdefaults__", None) or {}
+    return getattr(function, "__defaults__", None), tuple(keywords.items())
+
+
+def _name(value: Any) -> str:
+    if isinstance(value, ModuleType):
+        return value.__name__
+    module = "numpy" if isinstance(value, np.ufunc) else getattr(value, "__module__", "")
+    return f"{module}.{getattr(value, '__qualname__', getattr(value, '__name__', ''))}"
