@@ -14,7 +14,6 @@ import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.formats import page as html
 from mastermind_fast.formats.header import keeps_to_hard_mode
-from mastermind_fast.formats.page import own_guesses
 from mastermind_fast.game import spec_of
 from mastermind_fast.games.scorings.black import Black
 from mastermind_fast.games.scorings.scoring import Scoring
@@ -542,7 +541,7 @@ def test_a_guess_that_is_no_code_is_refused(show):
 
 
 def test_a_game_that_is_too_large_says_so(knuth, show, monkeypatch):
-    monkeypatch.setattr(own_guesses, "MAX_CODES", 1295)
+    monkeypatch.setattr(html, "MAX_CODES", 1295)
     page = show(knuth, "#own5")
     expect(page.locator("#own-verdict")).to_contain_text("too large for the page")
     expect(page.locator("#own")).to_be_hidden()

@@ -12,19 +12,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...batch.clues import ids_by_tally
+from ...games.alphabet import letters
 from ...games.game_tree import GameTree
 from ...games.looks import colours_of, title
 from ...games.scorings.scoring import Scoring
 from ...games.spec import GameSpec
 from ...tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS
 from ..header import has_every_candidate, keeps_to_hard_mode
-from . import own_guesses
 
 # Each script uses those before it.
-_SCRIPTS = (
-    *("tree", "codes", "advice", "positions", "links", "draw", "rules", "play"),
-    *("controls", "figures", "typing", "own", "trace", "outline"),
-)
+_SCRIPTS = "codes", "positions", "draw", "play", "panels"
+
+MAX_CODES = 100_000  # secrets, which the page scores at each turn; or words, which it must hold
 
 
 def write(played: GameTree) -> Iterator[str]:
@@ -59,7 +59,7 @@ def _data(played: GameTree) -> dict[str, Any]:
     spec, tree, scoring = played.spec, played.tree, played.spec.scoring
     has_colours = not (spec.definition.words or scoring.bulls)
     listed = bool(spec.definition.words or spec.definition.secrets) or not has_every_candidate(played)
-    refusal = own_guesses.refusal(played)
+    refusal = _why_no_own_guess(played)
     return {
         "pegs": spec.pegs,
         "symbols": spec.definition.symbols,
@@ -67,7 +67,7 @@ def _data(played: GameTree) -> dict[str, Any]:
         "colours": colours_of(spec.definition.symbols) if has_colours else None,
         "words": bool(spec.definition.words),
         "accents": spec.definition.accents,
-        "own": None if refusal else own_guesses.data(played),
+        "own": None if refusal else _for_own_guesses(played),
         "noOwn": refusal,
         "listed": listed,
         "repeats": _any_repeats(spec, played.secrets) if listed else spec.definition.repeats,
@@ -94,6 +94,34 @@ def _data(played: GameTree) -> dict[str, Any]:
             if spec.weights is None
             else (spec.weight_of[tree[:, GUESS]] * tree[:, WINS]).tolist(),
         },
+    }
+
+
+def _why_no_own_guess(played: GameTree) -> str | None:
+    """Why the page cannot go on after a guess of the player's own, if so."""
+    spec, scoring = played.spec, played.spec.scoring
+    if not (scoring.counts_blacks or scoring.counts_only_colours or scoring.marks_each_place):
+        return f"This page cannot work out the feedback of “{scoring.name}” for a guess of your own."
+    if (size := len(spec.definition.words or played.secrets)) > MAX_CODES:
+        return (
+            f"This game is too large for the page to go on after a guess of your own: it has {size:,} "
+            f"{'words' if spec.definition.words else 'secrets'}, and the limit is {MAX_CODES:,}. "
+            "The command “mastermind assist” can."
+        )
+    return None
+
+
+def _for_own_guesses(played: GameTree) -> dict[str, Any]:
+    """All the codes, and how to score them."""
+    spec, words = played.spec, played.spec.definition.words
+    shown = sorted(set(letters("".join(words))) if words else spec.definition.symbols)
+    return {
+        "codes": len(spec),
+        "words": words and " ".join(words),
+        "repeats": spec.definition.codes_repeat,
+        "barred": spec.definition.barred_leader,
+        "colours": [(symbol, *spec.codebook.alphabet.read(symbol, 1)) for symbol in shown],
+        "ids": None if spec.scoring.marks_each_place else ids_by_tally(spec.scoring).tolist(),
     }
 
 
