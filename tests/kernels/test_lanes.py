@@ -59,6 +59,17 @@ def test_bytes():
     check(random_rows(np.uint8), cases)
 
 
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_flags(dtype):
+    once = "clear_where_equal(flags_for(a), a, b)"
+    twice = f"clear_where_equal({once}, a & 256 + 1, b & 256 + 1)"
+    cases = {
+        f"count_up(lanes(c, np.uint8), {once})": "c + (a != b)",
+        f"count_up(lanes(c, np.uint8), {twice})": "c + (a.astype(int) & 257 != b.astype(int) & 257)",
+    }
+    check(random_rows(dtype), cases)
+
+
 def test_conversions():
     floats = {"float_bits(a)": "a.view(np.int32)", "lanes(a, np.int32)": "a.astype(np.int32)"}
     check(random_rows(np.float32), floats, np.int32)

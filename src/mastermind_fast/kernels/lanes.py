@@ -13,11 +13,12 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from .numba_internals import check_row, data_of, declare, has_feature
+from .numba_internals import FEATURES, check_row, data_of, declare
 
 LANES = 64
 
 _SHUFFLES = [("avx512bw", 64, "llvm.x86.avx512.pshuf.b.512"), ("avx2", 32, "llvm.x86.avx2.pshuf.b")]
+_HAS_MASKS = "avx512bw" in FEATURES
 
 Lanes: TypeAlias = Any
 _Emit: TypeAlias = Callable[..., Any]
@@ -140,7 +141,7 @@ def where(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
     return chosen(mask, chosen, other), emit
 
 
-def _shuffle(context: Any, builder: Any, sixteen: Any, indexes: Any) -> Any:
+def _shuffle(builder: Any, sixteen: Any, indexes: Any) -> Any:
     """The bytes of a vector of 16, by lanes below 16."""
     word = ir.IntType(32)
 
@@ -148,7 +149,7 @@ def _shuffle(context: Any, builder: Any, sixteen: Any, indexes: Any) -> Any:
         return builder.shuffle_vector(first, second, ir.VectorType(word, len(slots))(list(slots)))
 
     for feature, width, name in _SHUFFLES:
-        if has_feature(context, feature):
+        if feature in FEATURES:
             kind = ir.VectorType(ir.IntType(8), width)
             shuffle = declare(builder, name, ir.FunctionType(kind, [kind, kind]))
             repeated = pick(sixteen, sixteen, [slot % 16 for slot in range(width)])
@@ -177,7 +178,7 @@ def look_up(_: Any, table: Any, row: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         check_row(context, builder, table, values[0], values[1], 16)
         sixteen = _sixteen(builder, data_of(context, builder, table, values[0]), values[1])
-        return _shuffle(context, builder, sixteen, values[2])
+        return _shuffle(builder, sixteen, values[2])
 
     return index(table, types.int64, index), emit
 
@@ -189,12 +190,12 @@ def permute(_: Any, table: Any, row: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pointer, indexes = _row_pointer(context, builder, table, values[0], types.int64, values[1]), values[2]
         kind = indexes.type
-        if has_feature(context, "avx512vbmi"):
+        if "avx512vbmi" in FEATURES:
             whole = declare(builder, "llvm.x86.avx512.permvar.qi.512", ir.FunctionType(kind, [kind, kind]))
             return builder.call(whole, [builder.load(pointer, align=1, typ=kind), indexes])
         low = builder.and_(indexes, kind(15))
         a, b, c, d = (
-            _shuffle(context, builder, _sixteen(builder, pointer, ir.IntType(64)(quarter)), low)
+            _shuffle(builder, _sixteen(builder, pointer, ir.IntType(64)(quarter)), low)
             for quarter in range(4)
         )
         odd, late = (
@@ -207,16 +208,37 @@ def permute(_: Any, table: Any, row: Any, index: Any) -> Any:
 
 @_intrinsic
 def count_up(_: Any, counts: Any, mask: Any) -> Any:
-    """`counts + mask` for bytes that stay below 256."""
+    """`counts + mask` for bytes that stay below 256. Flags may take the place of the mask."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = values[0].type
-        if not has_feature(context, "avx512bw"):
-            return builder.add(values[0], builder.zext(values[1], kind))
+        if not _HAS_MASKS:
+            return builder.add(values[0], _convert(context, builder, values[1], mask, counts.dtype))
         # This becomes one masked instruction. A plain sum would first turn the mask into a vector.
         return builder.select(values[1], _call(builder, "uadd.sat", kind, values[0], kind(1)), values[0])
 
     return counts(counts, mask), emit
+
+
+@_intrinsic
+def flags_for(_: Any, like: Any) -> Any:
+    """A flag that is up in every lane, for `clear_where_equal` on lanes like these.
+
+    Carry flags round a loop, and never a comparison's result: without mask registers, LLVM moves that a lane
+    at a time, which is twenty times slower. There a flag is an int, 0 or 1.
+    """
+    kind = LanesType(types.boolean) if _HAS_MASKS else like
+    return kind(like), lambda context, *_: context.get_value_type(kind)(1)
+
+
+@_intrinsic
+def clear_where_equal(_: Any, flags: Any, left: Any, right: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if _HAS_MASKS:
+            return builder.and_(values[0], builder.icmp_unsigned("!=", *values[1:]))
+        return _call(builder, "umin", values[0].type, values[0], builder.xor(*values[1:]))
+
+    return flags(flags, left, right), emit
 
 
 @_intrinsic

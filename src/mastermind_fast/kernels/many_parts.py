@@ -8,7 +8,19 @@ import numpy as np
 
 from .arrays import CodeList, GameTables, Int, Ints, Scratch, as_int
 from .jit import body_of, inline
-from .lanes import LANES, Lanes, bits, count_bits, count_up, lanes, load, store, where
+from .lanes import (
+    LANES,
+    Lanes,
+    bits,
+    clear_where_equal,
+    count_bits,
+    count_up,
+    flags_for,
+    lanes,
+    load,
+    store,
+    where,
+)
 from .nodes import push_parts, push_position, push_split
 from .parts import RUN, can_count_parts, count_parts, part_sizes, score_run, sizes_by_id, tally_ids
 from .scoring import score_pair, stored_pair
@@ -78,28 +90,22 @@ def parts_by_pairs(count: int, win: int, enough: int, scratch: Scratch) -> tuple
     values, parts, highest = scratch.values, lanes(count, np.uint8), load(scratch.values, 0)
     for index in range(1, count):
         highest = max(highest, load(values, index))
+    up = flags_for(highest)
     for index in range(count & 3):
-        value = load(values, index)
-        fresh = value == value
+        value, new = load(values, index), up
         for other in range(index):
-            fresh &= load(values, other) != value
-        parts = where(fresh, parts, parts - 1)
+            new = clear_where_equal(new, value, load(values, other))
+        parts = count_up(parts - 1, new)
     for index in range(count & 3, count, 4):
-        a, b, c, d = (
-            load(values, index),
-            load(values, index + 1),
-            load(values, index + 2),
-            load(values, index + 3),
-        )
-        new_a, new_b, new_c, new_d = a == a, b != a, (c != a) & (c != b), (d != a) & (d != b) & (d != c)
+        a, b = load(values, index), load(values, index + 1)
+        c, d = load(values, index + 2), load(values, index + 3)
+        new_a, new_b = up, clear_where_equal(up, b, a)
+        new_c = clear_where_equal(clear_where_equal(up, c, a), c, b)
+        new_d = clear_where_equal(clear_where_equal(clear_where_equal(up, d, a), d, b), d, c)
         for other in range(index):
             value = load(values, other)
-            new_a, new_b, new_c, new_d = (
-                new_a & (a != value),
-                new_b & (b != value),
-                new_c & (c != value),
-                new_d & (d != value),
-            )
+            new_a, new_b = clear_where_equal(new_a, a, value), clear_where_equal(new_b, b, value)
+            new_c, new_d = clear_where_equal(new_c, c, value), clear_where_equal(new_d, d, value)
         parts = count_up(count_up(count_up(count_up(parts - 4, new_a), new_b), new_c), new_d)
         if not bits(parts > min(max(enough, 0), 255)):
             break

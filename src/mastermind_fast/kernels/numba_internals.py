@@ -52,6 +52,7 @@ if numba.config.DISABLE_JIT:
 _cgutils = _private("numba.core.cgutils", "do_boundscheck", "get_or_insert_function")
 _Compiler = _private("numba.core.compiler:Compiler", "compile_extra", "define_pipelines")
 _CompileResult = _private("numba.core.compiler:CompileResult", "_reduce", "_rebuild")
+_cpu = _private("numba.core.registry:cpu_target")
 _Dispatcher = _private("numba.core.dispatcher:Dispatcher", "get_call_template")
 _Intrinsic = _private("numba.core.extending:_Intrinsic")
 _Library = _private(
@@ -212,10 +213,10 @@ def _open_up(value: Any) -> object:
 
 # For intrinsics, which write LLVM
 
-
-def has_feature(context: Any, feature: str) -> bool:
-    """Whether the processor that is compiled for has an extension, such as "avx2"."""
-    return f"+{feature}" in context.codegen().magic_tuple()[2].split(",")
+# The extensions of the processor that is compiled for, such as "avx2"
+FEATURES = frozenset(
+    name[1:] for name in _cpu.target_context.codegen().magic_tuple()[2].split(",") if name.startswith("+")
+)
 
 
 def declare(builder: Any, name: str, kind: Any) -> Any:
