@@ -85,7 +85,7 @@ def test_the_flag_and_the_hint(run, tmp_path):
 
 
 def test_a_model_may_reply_either_way():
-    assert [GAME.read_guess(f"Maybe {word} then") for word in ("barao", "barão", "cânal")] == [
+    assert [GAME.read_guess(f"Guess: {word}") for word in ("barao", "barão", "cânal")] == [
         "barão",
         "barão",
         "canal",

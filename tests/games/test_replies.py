@@ -1,5 +1,7 @@
 """`read_guess` and `describe`."""
 
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +11,7 @@ import mastermind_fast as mm
 
 CLASSIC = mm.Game()
 PROSE = ["since", "there", "guess", "might", "still", "based", "green", "think", "first", "would"]
+PROSE += ["sorry", "could", "three", "again", "going", "tests", "which", "wrong", "words", "vowel"]
 WORDLE = mm.Game.from_words(["crane", "slate"], guesses=PROSE, scoring="wordle")
 COLOURS = mm.Game(3, symbols=["red", "green", "blue"])
 
@@ -28,7 +31,12 @@ COLOURS = mm.Game(3, symbols=["red", "green", "blue"])
         "I will try 1122 <think>or <guess>3344</guess></think>",
         "3344 got nothing, so </think> 1122",
         "1122 <think>but what about 3344",
-        "3344 is out. No wait, 1122",
+        "After **3344** there are 256 left.\n1122",
+        "3344 is out, so\n```\n1 1 2 2\n```",
+        '3344 is out, so I say "1122".',
+        "1122 splits the 1296 codes, so 1 1 2 2 it is",
+        "[1122]\nsince [3344] failed",
+        "Guess 1: 3344 -> 0 0\nSo:\n1122",
         "<guess>3344</guess> or rather <GUESS>1122</GUESS>, unlike 5566",
         "<guess>[1122]</guess>",
         "<guess>\n1122\n</guess>",
@@ -42,9 +50,8 @@ COLOURS = mm.Game(3, symbols=["red", "green", "blue"])
         '{"guess": 1122}',
         "{'guess': ['1', '1', '2', '2']}",
         "**Guess:** 1122\nsince 3344 got [1, 2]",
-        "Previous guess: 3344. Now 1122",
+        "Previous guess: 3344. Now **1122**",
         "Guess 1: 3344\nGuess 2: 1122",
-        "I pick **1122**, since 3344 failed",
         "Turn 3, 1 1 2 2, 1 black I hope",
         "1-1-2-2",
         "1, 1, 2 and 2",
@@ -73,6 +80,10 @@ def test_a_code_is_found(reply):
         '3344, so {"guess": null}',
         "3344, so [1, 1, 2, 7]",
         "3344 failed. Guess: 11223",
+        "3344 failed.\n1127",
+        "1123 would split well, while 1234 leaves",
+        "3344 is out. No wait, 1122",
+        "After **1122** there are 256 left, like 1344 and",
         "\ud800\0",
         None,
         1122,
@@ -88,13 +99,41 @@ def test_no_code_is_made_up(reply):
         ("Since there might still be an E, my guess is: CRANE", "crane"),
         ("My guess is crane, since there might be an E", "crane"),
         ("My guess is crane because there might be an E", "crane"),
-        ("My guess is based on vowels: crane", "crane"),
-        ("SLATE got GYYGG, so I will try crane since there is an E", "crane"),
-        ("CRANE would do, since I got GYYGG there", "crane"),
+        ("My guess is based on vowels: crane", None),
+        ("SLATE got GYYGG, so I will try CRANE.", "crane"),
+        ("CRANE would do, since I got GYYGG", None),
+        ("Let me think.", None),
+        ("Let me try again.", None),
+        ("Sorry, I cannot help with that.", None),
+        ("Sorry.", None),
+        ("…so the word could be", None),
+        ("CRANE is wrong, so", None),
+        ("The answer is going to have an E", None),
+        ("If the answer is crane, then", None),
+        ("Answer: Based on the vowels, I", None),
+        ("## Next guess\nThere are three", None),
+        ("It may be one of:\n* crane\n* slate", None),
+        ("It may be one of:\n1. crane\n2. slate", None),
+        ("So here is my\n**GUESS:**", None),
+        ('{"word": "slate", "reason": "tests three common letters"}', "slate"),
+        ('{\n  "last_guess": "crane",\n  "nextGuess": "slate"\n}', "slate"),
+        ("guess: slate\nexplanation: my earlier guess is crane.", "slate"),
+        ("My guess is slate.\nAt first I said guess: crane", "slate"),
+        ("We know that CRANE is wrong.\nslate", "slate"),
+        ("We know that CRANE is wrong.\r\n\r\nSlate\r\n", "slate"),
+        ("Guess: ➡ slate because there are vowels", "slate"),
+        ("**Next guess** slate, which tests three letters", "slate"),
+        ("## Next guess\nslate\n\nIt tests three letters", "slate"),
+        ("GUESS slate\nThere are three vowels", "slate"),
+        ("GUESS slate which tests three letters", "slate"),
+        ("Not CRANE, but *slate*!", "slate"),
+        ("Not CRANE, but “slate.”", "slate"),
+        ("<guess>slate</guess>, between <guess> and </guess> as you asked", "slate"),
+        ("guess", "guess"),
         ("**Guess**\n\n**crane** would do", "crane"),
         ("[GAME] said so, hence [crane] first", "crane"),
         ("Guess: C R A N E", "crane"),
-        ("crane, I'd say; there's no other", "crane"),
+        ("crane, I'd say; there's no other", None),
         ("<guess>guess</guess>", "guess"),
         ("<guess>crune</guess> because there…", None),
         ("Guess: crune, since there is a U", None),
@@ -116,14 +155,17 @@ def test_a_word_is_told_from_prose(reply, guess):
         (COLOURS, "Guess: RGB", "red green blue"),
         (COLOURS, "red red blue blue", None),
         (mm.Game(3, symbols="🔴🟢🔵"), "Here: 🔴🔴🔵!", "🔴🔴🔵"),
+        (mm.Game(symbols="ABCDEF"), "I face a hard choice", None),
+        (mm.Game(symbols="ABCDEF"), "ABCD is what I face", "ABCD"),
+        (mm.Game.from_words(["cat's", "think"]), "Let me think.", None),
         (mm.Game(8, 12), "a good one is 1123abc4", "1123ABC4"),
         (mm.Game(20, 20), f"Try {'K' * 20}.", "K" * 20),
-        (mm.Game.bulls_and_cows(), "4567 failed, so 0123", "0123"),
-        (mm.Game.bulls_and_cows(), "4567 failed, so 1123", None),
+        (mm.Game.bulls_and_cows(), "4567 failed, so `0123`", "0123"),
+        (mm.Game.bulls_and_cows(), "4567 failed, so `1123`", None),
         (mm.Game.from_words(["48-32=16", "12*4=048"]), "so 48-32=16.", "48-32=16"),
         (mm.Game.from_words(["48-32=16", "12*4=048"]), "<guess>12*4=048</guess>", "12*4=048"),
-        (mm.Game.from_words(["café", "thé!"]), "Un CAFE\N{COMBINING ACUTE ACCENT}, donc", "café"),
-        (mm.Game.from_words(["книга", "слово"]), "Пусть будет Слово.", "слово"),
+        (mm.Game.from_words(["café", "thé!"]), "Un CAFE\N{COMBINING ACUTE ACCENT}.", "café"),
+        (mm.Game.from_words(["книга", "слово"]), "Пусть будет «Слово».", "слово"),
     ],
 )
 def test_other_symbols(game, reply, guess):
@@ -137,6 +179,60 @@ def test_other_symbols(game, reply, guess):
 def test_a_long_reply_of_one_piece_has_no_guess(piece):
     """A reader of quadratic time would take minutes here."""
     assert CLASSIC.read_guess("a" + piece * (200_000 // len(piece))) is None
+
+
+def prose(rng, codes, starts=("We", "Then", "There are", "Sorry,", "1.", "-")):
+    """Lines of several words, among which codes stand plain, quoted, emphasised and in capitals."""
+    words = [*(word for word in PROSE if word not in ("guess", "green")), "the", "is", "so", "a", "256"]
+    dresses = ["{}", "**{}**", "`{}`", '"{}"', "({})", "{},", "{}."]
+
+    def line():
+        dressed = [rng.choice(dresses).format(rng.choice([code, code.upper()])) for code in codes]
+        middle = [*rng.choices(words, k=rng.randrange(8)), *dressed]
+        rng.shuffle(middle)
+        return " ".join([rng.choice(starts), *middle, "and", rng.choice(words)]) + rng.choice(
+            ["", ".", "…", "?"]
+        )
+
+    return "\n".join(line() for _ in range(rng.randint(1, 4)))
+
+
+GAMES = [
+    (WORDLE, ["crane", "slate"]),
+    (CLASSIC, ["1122", "3456"]),
+    (COLOURS, ["red red blue", "blue green red"]),
+]
+
+
+@pytest.mark.parametrize(("game", "codes"), GAMES, ids=["words", "digits", "colours"])
+def test_prose_of_none_of_the_five_kinds_has_no_guess(game, codes):
+    rng = random.Random(1)
+    for _ in range(500):
+        text = prose(
+            rng, [f"{code} or" if game is COLOURS else code for code in codes] if rng.random() < 0.8 else []
+        )
+        assert game.read_guess(text) is None, text
+
+
+@pytest.mark.parametrize(("game", "codes"), GAMES, ids=["words", "digits", "colours"])
+@pytest.mark.parametrize(
+    "mark", ["<guess>%s</guess>", "<answer> %s </answer>", r"\boxed{%s}", '{"word": "%s"}']
+)
+def test_a_marked_guess_survives_any_prose_around_it(game, codes, mark):
+    rng, (meant, other) = random.Random(2), codes
+    starts = (
+        "We",
+        f"Guess: {other},",
+        f"[{other}]",
+        f"My guess is {other}.",
+        "It's \"",
+        "<think>hm</think>",
+        "{",
+    )
+    for _ in range(150):
+        before, after = (prose(rng, codes, starts) + rng.choice(["", f"\n{other}"]) for _ in range(2))
+        text = rng.choice(["", " ", "\n"]).join([before, mark % meant, after])
+        assert game.read_guess(text) == meant, text
 
 
 PIECES = [
@@ -166,7 +262,7 @@ def test_the_rules_say_what_sets_a_game_apart():
     assert "No symbol appears twice, in the secret or in a guess" in strict
     assert "starts with 0" in strict
     assert "but one may in a guess" in mm.Game.bulls_and_cows(guess_repeats=True).describe()
-    assert "list of 12 words: based, crane" in WORDLE.describe()
+    assert "list of 22 words: again, based" in WORDLE.describe()
     assert "likelier" in CLASSIC.with_weights(colours=range(1, 7)).describe()
     assert "with a space between" in COLOURS.describe()
     assert CLASSIC.read_guess(CLASSIC.describe()) is None

@@ -10,22 +10,29 @@ from contextlib import suppress
 from functools import lru_cache
 
 from ..errors import InvalidCodeError, InvalidFeedbackError
-from .alphabet import fold, letters, plain
+from .alphabet import fold, letters
 from .spec import GameSpec
 
 _THINKING = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
+_WHICH = "(?:(?:my|the|next|new|first|final|best)[ _]?){0,3}"
 _MARK = re.compile(
-    r"""<(?P<tag>guess|answer)>|(?P<box>\\boxed ?\{)|["'](?:guess|answer)["']\s{0,8}:\s{0,8}""", re.IGNORECASE
+    r"<(?P<tag>guess|answer)>(?! and </)"  # the prompt says "between <guess> and </guess>"
+    r"|(?P<box>\\boxed ?\{)"
+    rf"""|(?:^|[{{,])[ \t]{{0,40}}["']{_WHICH}(?:guess|word|answer|code)["']\s{{0,8}}:\s{{0,8}}""",
+    re.IGNORECASE | re.MULTILINE,
 )
 _JSON_VALUE = re.compile(r""""[^"]*"|'[^']*'|\[[^\]]*\]|[^,}\n]*""")
 _LABEL = re.compile(
-    r"(?:\b(?P<past>previous|last|prior|your) )?(?<![a-z])(?:guess|answer)[*_]{0,2}"
-    r"(?:(?: is| will be)?[*_]{0,2} ?(?P<colon>[:=\N{FULLWIDTH COLON}])| is | will be )"
-    r"|(?P<intent>\b(?:I|I['\N{RIGHT SINGLE QUOTATION MARK}]ll|I will|let['\N{RIGHT SINGLE QUOTATION MARK}]s"
-    r"|let me) (?:guess|try|play|pick|choose|go with) )",
-    re.IGNORECASE,
+    r"(?:\b(?P<unmeant>previous|last|prior|earlier|your|(?:if|whether|suppose) (?:my|the)) )?"
+    r"(?<![a-z])(?:guess|answer)(?P<numbered> #?\d\d?)?[*_]{0,2}"
+    r"(?:(?: is| will be)?[*_]{0,2} ?[:=\N{FULLWIDTH COLON}]|(?P<verb> is | will be ))"
+    rf"|^(?:#{{1,6}} {_WHICH}guess$|\*\*{_WHICH}guess\*\*|{_WHICH}(?-i:GUESS))"
+    r"(?!\w| ?[:=]| is\b| will be\b| #?\d\d?:)",
+    re.IGNORECASE | re.MULTILINE,
 )
-_CLAUSE_END = re.compile(r" ?(?:[^\w ]|$|(?:because|since|as|to|next|now)\b)")
+_LINE_OPENING = re.compile(rf"[\W\d_]*{_WHICH}", re.IGNORECASE)
+_CLAUSE_END = re.compile(r" *(?:[^\w '-]|- |$|(?:because|since)\b)")
+_QUOTES = set("*_`$\"'\u2018\u2019\u201c\u201d\u201e\xab\xbb\u300c\u300d")  # and the marks of emphasis
 _LATEX = re.compile(r"\\(?:text(?:bf|tt|it)?|math(?:bf|rm|tt))\b|\\[,;: ]|\\quad")
 _DRESSING = "*_`$\"'{}[]()<>.!\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}"
 _BETWEEN_PEGS = re.compile(r"""["']?(?: ?[,;-] ?| {1,2})["']?""")
@@ -36,12 +43,13 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts wh
 class ReplyReader:
     """Outside the thinking, the last of the first kind that is there counts:
 
-    1. a *mark*, like a tag or a box;
-    2. what follows a *label* like "Guess:", or stands in square brackets;
-    3. what is emphasised;
-    4. any code.
+    1. a *mark*: a tag, a box or a field of JSON;
+    2. square brackets, or what follows a *label* like "Guess:", and first those that open a line;
+    3. a last line that holds only a code;
+    4. a code that ends the reply, and stands out;
+    5. where codes are no words, the only code.
 
-    If that is no code of the game, the reply has no guess.
+    If that is no code of the game, the reply has no guess: a wrong guess is worse than none.
     """
 
     def __init__(self, spec: GameSpec) -> None:
@@ -49,25 +57,21 @@ class ReplyReader:
         symbols = self._alphabet.symbols
         taken = "".join(sorted(set("".join(symbols))))
         self._symbols = {*symbols, *map(fold, symbols)}
-        self._is_like_prose = not self._alphabet.joiner and taken.isalpha()
-        words = spec.definition.words
-        plains = [plain(word, accents=spec.definition.accents) for word in words or ()]
-        self._ascii_words = set(plains) if words and "".join(plains).isascii() else None
+        self._has_words = bool(spec.definition.words) and any(map(str.isalpha, taken))
+        self._is_like_prose = self._has_words or (not self._alphabet.joiner and taken.isalpha())
         self._longest_token = 4 * spec.pegs * max(map(len, symbols))  # with room for accents
         self._longest_guess = 200 + 4 * self._longest_token
         self._dressing = {ord(mark): " " for mark in _DRESSING if mark not in taken}
         part = rf"(?:[^\W_{_UNSPACED}]|[{re.escape(taken)}\u0300-\u036f\ufe0f])"
         self._token = re.compile(rf"{part}+(?:(?:(?<=[a-z])['\u2019](?=[a-z])|(?<=\d)\.(?=\d)){part}+)*")
-        inside = f"{{1,{self._longest_guess}}}"
-        self._brackets = re.compile(rf"\[([^\[\]]{inside})\]")
-        self._emphasis = re.compile(rf"\*\*([^*\n]{inside})\*\*|`([^`\n]{inside})`")
+        self._brackets = re.compile(rf"\[([^\[\]]{{1,{self._longest_guess}}})\]")
 
     def read(self, reply: object) -> int:
         """The guess's number, or an InvalidCodeError that tells the player what is wrong."""
-        text = _outside_thinking(reply) if isinstance(reply, str) else ""
+        text = _outside_thinking(reply).replace("\r\n", "\n") if isinstance(reply, str) else ""
         found = self._marked(text)
         if found is None:
-            found = self._labelled(text) or self._emphasised(text) or self._last_row(text)
+            found = self._labelled(text) or self._ending(text) or self._only_code(text)
         if found is None:
             raise InvalidCodeError("the reply holds no code")
         if len(found) > self._longest_guess:
@@ -97,8 +101,8 @@ class ReplyReader:
         return None
 
     def _labelled(self, text: str) -> str | None:
-        found = [(match.end(), match) for kind in (_LABEL, self._brackets) for match in kind.finditer(text)]
-        for _, match in sorted(found, key=lambda pair: -pair[0]):
+        found = [match for kind in (_LABEL, self._brackets) for match in kind.finditer(text)]
+        for match in sorted(found, key=lambda match: (_opens_line(match), match.end()), reverse=True):
             if match.re is _LABEL and (content := self._after_label(match)):
                 return content
             if match.re is not _LABEL and self._is_attempt(content := self._undressed(match[1])):
@@ -106,32 +110,51 @@ class ReplyReader:
         return None
 
     def _after_label(self, label: re.Match[str]) -> str:
-        """With no colon, a word must stand out or end its clause: "my guess is based on" names none."""
-        if label["past"] or (label["intent"] and not self._is_like_prose):
-            return ""
+        """A word that may be the start of prose must stand out or end its clause: "my guess is based on"."""
         rest = _LATEX.sub("", label.string[label.end() : label.end() + self._longest_guess])
         start, end, content = next(self._runs(rest), (0, 0, ""))
-        if rest[:start].translate(self._dressing).strip():
+        is_recalled = label["numbered"] and self._undressed(
+            rest[end:].partition("\n")[0]
+        )  # with its feedback
+        if label["unmeant"] or is_recalled or any(map(str.isalnum, rest[:start])):
             return ""
         if not self._is_like_prose:
             return content if self._is_attempt(content) else ""
-        stands_out = rest[:start].strip() or content.isupper() or _CLAUSE_END.match(rest, end)
-        if label["colon"] and stands_out and abs(len(self._pegs(content)) - self._spec.pegs) == 1:
+        is_apart = self._stands_out(rest, start, end) or _CLAUSE_END.match(rest, end)
+        if is_apart and not label["verb"] and abs(len(self._pegs(content)) - self._spec.pegs) == 1:
             return content
-        return content if (label["colon"] or stands_out) and self._is_attempt(content) else ""
+        may_be_prose = label["verb"] or content.istitle() or "\n" in rest[:start]
+        return content if (is_apart or not may_be_prose) and self._is_attempt(content) else ""
 
-    def _emphasised(self, text: str) -> str | None:
-        for match in reversed(list(self._emphasis.finditer(text))):
-            if self._is_attempt(content := self._undressed(match[1] or match[2])) and content != "Guess":
-                return content
-        if not self._is_like_prose:
+    def _ending(self, text: str) -> str | None:
+        """The code that ends a text, if it has its line to itself or stands out."""
+        tail = _LATEX.sub("", text.rstrip()[-2 * self._longest_guess :])
+        start, end, content = [(0, 0, ""), *self._runs(tail)][-1]
+        is_label = any(label.start() <= start < label.end() for label in _LABEL.finditer(tail))
+        if is_label or any(map(str.isalnum, tail[end:])) or not self._is_attempt(content):
             return None
-        capitals = [token for token in self._token.findall(text) if token.isupper() and len(token) > 1]
-        return next(filter(self._is_attempt, reversed(capitals)), None)
+        before, after = tail[:start].rpartition("\n")[2], tail[end:].partition("\n")[0]
+        is_alone = (
+            not self._undressed(before + after) and before.lstrip() != "* "
+        )  # which is an item of a list
+        is_sentence = self._has_words and content.istitle() and after  # "Sorry."
+        return content if (is_alone and not is_sentence) or self._stands_out(tail, start, end) else None
 
-    def _last_row(self, text: str) -> str | None:
-        rows = [run for _, _, run in self._runs(text) if self._spec.pegs <= len(run) <= self._longest_guess]
-        return next(filter(self._is_row, dict.fromkeys(reversed(rows))), None)
+    def _stands_out(self, text: str, start: int, end: int) -> bool:
+        is_quoted = text[start - 1 : start] in _QUOTES and not _QUOTES.isdisjoint(text[end : end + 2])
+        return is_quoted or (self._is_like_prose and text[start:end].isupper())
+
+    def _only_code(self, text: str) -> str | None:
+        if self._has_words:
+            return None
+        runs = {run for _, _, run in self._runs(text) if self._spec.pegs <= len(run) <= self._longest_guess}
+        symbols = set(self._alphabet.symbols)  # "face" is prose, even where A to F are symbols
+        rows = {
+            tuple(map(fold, self._pegs(run))): run
+            for run in runs
+            if self._is_row(run) and (not run.isalpha() or symbols >= set(run))
+        }
+        return rows.popitem()[1] if len(rows) == 1 else None
 
     def _runs(self, text: str) -> Iterator[tuple[int, int, str]]:
         """The start, end and text of each token, but single pegs that are evenly set apart are one run."""
@@ -175,7 +198,7 @@ class ReplyReader:
         pegs, wanted = self._pegs(content), self._spec.pegs
         if self._is_like_prose:
             is_word = len(pegs) == wanted and all(peg[0].isalpha() for peg in pegs)
-            return is_word and (self._is_row(content) or not self._is_feedback(content))
+            return self._is_row(content) or (is_word and not self._is_feedback(content))
         if self._alphabet.joiner and len(pegs) == 1 and self._is_code(content):  # by its initials
             return True
         is_near = len(pegs) >= max(wanted - 1, min(wanted, 3))
@@ -184,8 +207,6 @@ class ReplyReader:
 
     def _is_row(self, run: str) -> bool:
         """A listed word, or on a board the right number of its symbols, even if they break a rule."""
-        if self._ascii_words is not None and run.isascii():
-            return run.replace(" ", "").lower() in self._ascii_words
         if len(pegs := self._pegs(run)) != self._spec.pegs:
             return False
         return self._is_code(run) if self._spec.definition.words else all(map(self._is_symbol, pegs))
@@ -222,6 +243,11 @@ def _outside_thinking(text: str) -> str:
                 kept.clear()
         start, is_thinking = tag.end(), not tag[1]
     return "\n".join(kept if is_thinking else [*kept, text[start:]])
+
+
+def _opens_line(match: re.Match[str]) -> bool:
+    before = match.string[max(match.start() - 40, 0) : match.start()]
+    return bool(_LINE_OPENING.fullmatch(before.rpartition("\n")[2]))
 
 
 def _joined(pegs: list[re.Match[str]]) -> tuple[int, int, str]:
