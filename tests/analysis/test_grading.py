@@ -131,6 +131,28 @@ def test_no_reply_raises():
     assert mm.grade(mm.Game(), [], []) == []
 
 
+def test_a_game_may_be_its_chat_messages():
+    chat = [
+        {"role": "system", "content": "Reply like <guess>3632</guess>"},
+        {"role": "assistant", "content": "<guess>1122</guess>"},
+        {"role": "user", "content": "1 black. Try 3632"},
+        {
+            "role": "assistant",
+            "content": [{"type": "thinking", "thinking": "3632"}, {"type": "text", "text": "1344"}],
+        },
+        {"role": "assistant", "content": None},
+        {
+            "role": "assistant",
+            "tool_calls": [{"function": {"name": "play", "arguments": '{"guess": "3632"}'}}],
+        },
+    ]
+    for game in (chat, ["1122", *chat[2:]], ["1122", chat[2:]]):
+        [moves] = mm.grade(mm.Game(), ["3632"], [game])
+        assert [move.guess for move in moves] == ["1122", "1344", None, "3632"]
+    with pytest.raises(mm.MastermindError, match="known role"):
+        mm.grade(mm.Game(), ["3632"], [[{"role": "bot", "content": "1122"}]])
+
+
 def test_games_of_unlike_lengths_keep_their_places():
     games = [["1122"] * length for length in (1, 90, 0, 40)]
     assert list(map(len, mm.grade(mm.Game(), ["6666"] * 4, games))) == [1, 90, 0, 40]

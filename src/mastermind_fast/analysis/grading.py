@@ -1,6 +1,6 @@
 """Grading a player's raw replies against known secrets. No reply can make that fail."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import checks
 from ..errors import InvalidCodeError, MastermindError, plural, quote
+from ..formats.chats import is_message, replies_in
 from ..game import Game, spec_of
 from ..games.hard_mode import check_hard
 from ..games.numbering import Codes
@@ -35,23 +36,34 @@ class GradedMove:
 def grade(
     game: Game,
     secrets: Iterable[str],
-    guesses: Iterable[Iterable[str]],
+    guesses: Iterable[Iterable[str | Mapping[str, Any]]],
     *,
     hard: bool = False,
     workers: int | None = None,
 ) -> list[list[GradedMove]]:
-    """A move for each guess or reply of each game. One that is invalid, or follows the win, gains nothing."""
+    """A move for each guess or reply of each game. One that is invalid, or follows the win, gains nothing.
+
+    A game may be a list of chat messages, of which the assistant's are the replies.
+    """
     spec = spec_of(game)
     hard, workers = check_hard(spec, hard), None if workers is None else count_workers(workers, None)
     check_gradable(spec)
     hidden = read_secrets(spec, secrets, "a list with a secret for each game")
     games = [
-        checks.items(own, "a list of replies for each game")
+        list(_replies(checks.items(own, "a list of replies for each game")))
         for own in checks.items(guesses, "a list of games")
     ]
     if len(games) != len(hidden):
         raise MastermindError(f"there are {plural(len(hidden), 'secret')} for {plural(len(games), 'game')}")
-    return grade_codes(spec, hidden, read_replies(spec, games), workers, hard=hard)
+    return grade_codes(spec, hidden, _read_replies(spec, games), workers, hard=hard)
+
+
+def _replies(items: list[Any]) -> Iterator[object]:
+    for item in items:
+        messages = item if isinstance(item, list) else [item]
+        yield from (
+            replies_in(messages) if not isinstance(item, str) and any(map(is_message, messages)) else [item]
+        )
 
 
 def check_gradable(spec: GameSpec) -> None:
@@ -65,7 +77,7 @@ def read_secrets(spec: GameSpec, texts: object, what: str) -> Codes:
     return codes
 
 
-def read_replies(spec: GameSpec, games: list[list[Any]]) -> list[list[int]]:
+def _read_replies(spec: GameSpec, games: list[list[Any]]) -> list[list[int]]:
     """The number of each reply's guess, or -1. Bare codes are read together, which is many times quicker."""
     texts, reader = list({reply for own in games for reply in own if isinstance(reply, str)}), reader_of(spec)
     bare = [text for text in texts if len(text) == spec.pegs]

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from ..batch import counting
 from ..errors import MastermindError, plural, quote
-from ..formats.inputs import read_code
-from ..formats.reply_logs import RepliedGame, read_replied_games
+from ..formats.logs import LoggedGame, read_replied_games
 from ..game import spec_of
 from ..games.hard_mode import check_hard
-from ..games.history import Row
 from ..games.spec import GameSpec
 from ..runtime.pool import count_workers
 from . import display, options
+from .arguments import read_secret
 from .board import BoardOptions
 from .exit_codes import FAILED
 from .meter import Meter
@@ -40,71 +39,42 @@ def review_replies(
     as_json: bool,
 ) -> int:
     with Meter("grading"):
-        from ..analysis.grading import check_gradable, grade_codes, read_replies
+        from ..analysis.grading import check_gradable, grade_codes
 
         spec, workers = spec_of(board.game()), count_workers(workers, None)
         check_hard(spec, hard)
         check_gradable(spec)
-        logged = read_replied_games(file, spec, board.columns, by)
+        given = None if secret is None else read_secret(spec, secret)
+        logged = read_replied_games(file, spec, board.columns, by, given)
         board.check_columns()
-        if secret is None and not any(one.secret or any(one.told) for one in logged):
-            raise MastermindError(
-                "replies are graded against a secret: add a column named secret, or the feedback"
-            )
-        codes = read_replies(spec, [one.replies for one in logged])
-        secrets, faults = {}, {}
-        for index, one in enumerate(logged):
-            try:
-                secrets[index] = _find_secret(spec, one, codes[index], secret)
-            except MastermindError as fault:
-                faults[index] = fault
-        hidden = spec.codebook.array(list(secrets.values()))
-        graded = grade_codes(spec, hidden, [codes[index] for index in secrets], workers, hard=hard)
-    for index, reason in faults.items():
-        tell(f"game {quote(logged[index].name)}: {reason}")
-    if late := sum(any(move.won for move in moves[:-1]) for moves in graded):
-        tell(
-            f"In {plural(late, 'game')}, replies follow the win, and count as invalid. "
-            "If they belong to other games, tell those apart in a column named game."
+        for one in logged:
+            if one.secret is None and not one.fault:
+                try:  # every secret that fits the feedback gives the same grades
+                    one.secret = int(
+                        counting.sample(spec, [row for row in one.rows if row.guess >= 0], 1, 0)[0]
+                    )
+                except MastermindError as fault:
+                    one.fault = fault
+        sound = [one for one in logged if not one.fault]
+        hidden = spec.codebook.array([one.secret or 0 for one in sound])
+        graded = grade_codes(
+            spec, hidden, [[row.guess for row in one.rows] for one in sound], workers, hard=hard
         )
+    faults = [one for one in logged if one.fault]
+    for one in faults:
+        tell(f"game {quote(one.name)}: {one.fault}")
+    if late := sum(any(move.won for move in moves[:-1]) for moves in graded):
+        tell(f"In {plural(late, 'game')}, replies follow the win, and count as invalid.")
     if graded:
-        _show(spec, [logged[index] for index in secrets], graded, by, as_json=as_json)
+        _show(spec, sound, graded, by, as_json=as_json)
     if faults:
         tell(f"Error: left out {plural(len(faults), 'faulty game')} of {len(logged):,}")
     return FAILED if faults else 0
 
 
-def _find_secret(spec: GameSpec, logged: RepliedGame, codes: list[int], given: str | None) -> int:
-    """Where the log has just the feedback, every secret that fits it gives the same grades."""
-    turns = [
-        (turn, code, told)
-        for turn, (code, told) in enumerate(zip(codes, logged.told, strict=True), 1)
-        if code >= 0
-    ]
-    rows = {turn: Row(code, spec.scoring.read_told(told)) for turn, code, told in turns if told}
-    if not (named := {read_code(spec, text) for text in (logged.secret, given) if text}):
-        for turn in (turn for turn, _, told in turns if not told):
-            raise MastermindError(
-                f"reply {turn} has a guess, but the log has no feedback for it, and no secret"
-            )
-        return int(counting.sample(spec, list(rows.values()), 1, 0)[0])
-    secret = spec.codebook.array(list(named))
-    if len(secret) > 1:
-        raise MastermindError(f"its secret is {quote(logged.secret)}, and not that of --secret")
-    if not spec.is_secret(secret)[0]:
-        raise MastermindError(f"{spec.codebook.text(secret[0])} is none of this game's secrets")
-    for turn, (guess, told) in rows.items():
-        if (real := int(spec.score_guess(guess, secret)[0])) != told:
-            guessed, logged_as = spec.codebook.text(guess), spec.scoring.short(told)
-            raise MastermindError(
-                f"reply {turn} guesses {guessed}, which scores {spec.scoring.short(real)}, not {logged_as}"
-            )
-    return int(secret[0])
-
-
 def _show(
     spec: GameSpec,
-    logged: list[RepliedGame],
+    logged: list[LoggedGame],
     graded: list[list[GradedMove]],
     by: str | None,
     *,
@@ -112,7 +82,7 @@ def _show(
 ) -> None:
     groups: dict[str, list[list[GradedMove]]] = {}
     for one, moves in zip(logged, graded, strict=True):
-        groups.setdefault(one.group, []).append(moves)
+        groups.setdefault(one.group if by else one.name or "", []).append(moves)
     if as_json and by is None:
         for one, moves in zip(logged, graded, strict=True):
             for move in moves:

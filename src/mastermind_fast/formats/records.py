@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, dropwhile, islice
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ..errors import MastermindError, quote
 from ..games.alphabet import visible
@@ -28,6 +28,8 @@ _REMARK = re.compile(r"(?<!\s)\s+#.*")
 _REMARK_ON_NAME = re.compile(r"(?<!\s)\s+#\s+[^\d\s].*")  # "Game #1" and "Game # 1" are names
 _AFTER_QUOTE = re.compile(r'(?<=")[ \xa0]+(?:(?=[,;\t|])|(?:#[^"]*)?$)')  # strict CSV allows nothing there
 _JSON = re.compile(r'\s*(?:\[\s*["\[{]|\[ *\n|\{\s*")')
+_OBJECTS = re.compile(r"\s*(?:\[\s*)?\{")
+_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\x1a]*")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _NAMES = {  # of the columns that have several, the likeliest first
     "word": ("word", "secret", "code"),
@@ -39,7 +41,7 @@ _NAMES = {  # of the columns that have several, the likeliest first
 }
 
 Line: TypeAlias = tuple[int, str]
-Record: TypeAlias = tuple[int, str, dict[str, str] | None]  # a Line, and its cells if it is under a header
+Record: TypeAlias = tuple[int, str, dict[str, Any] | None]  # a Line, and its cells if it is under a header
 
 
 @dataclass
@@ -76,11 +78,17 @@ class Records:
     is_data: Callable[[str], bool] | None  # knows a line that is no title; without it, any one cell is data
     symbols: str = ""  # the game's, which are never filler and start no comment
     preview: Callable[[str], None] | None = None  # may refuse a long file by its start, before it is parsed
+    is_log: bool = False  # whether its rows may be JSON objects
+    verbatim: Sequence[str] = ()  # the columns of free text, which is kept whatever it holds, or of any JSON
 
     def __iter__(self) -> Iterator[Record]:
         with reading(self.source) as stream:
-            next_line = partial(stream.readline, MAX_LINE + 2)
-            if is_program(start := stream.read(MAX_JSON if self.preview else MAX_LINE) + next_line()):
+            next_line = partial(stream.readline, self._longest_line + 2)
+            start = stream.read(MAX_JSON if self.preview else MAX_LINE) + next_line()
+            if self.is_log and _OBJECTS.match(start):
+                yield from self._from_objects(start, stream.read)
+                return
+            if not self.verbatim and is_program(start):
                 raise MastermindError(f"{name_of(self.source)} is a program: copy its list into a file")
             if self.preview:
                 self.preview(start)
@@ -88,6 +96,43 @@ class Records:
                 yield from self._from_json(start + stream.read(MAX_JSON))
             else:
                 yield from self._from_lines(enumerate(chain(io.StringIO(start), iter(next_line, "")), 1))
+
+    @property
+    def _longest_line(self) -> int:
+        return MAX_JSON if self.verbatim else MAX_LINE
+
+    def _from_objects(self, text: str, read: Callable[[int], str]) -> Iterator[Record]:
+        """A row for each object, one a line, indented or in an array. Only a few are held at a time."""
+        decode, number, at = json.JSONDecoder(strict=False).raw_decode, 1, 0
+        layouts = [*self.layouts, *([column] for column in self.verbatim)]
+        places_of = lru_cache(lambda names: self._places(list(map(key_of, names)), layouts))
+        while True:
+            start = next(_BETWEEN_OBJECTS.finditer(text, at)).end()
+            try:
+                row, end = decode(text, start)
+            except (ValueError, RecursionError):
+                if len(text) - at <= MAX_JSON and (more := read(MAX_LINE + len(text) - at)):
+                    text, at = text[at:] + more, 0
+                    continue
+                if start == len(text):
+                    return
+                row, end = None, len(text)
+            number += text.count("\n", at, start)
+            with blaming(self.source, number, shown := text[start:end][:200]):
+                if not isinstance(row, dict):
+                    raise MastermindError(f"this is no whole JSON object of up to {MAX_JSON:,} characters")
+                if not (places := places_of(tuple(row))):
+                    raise MastermindError(
+                        f"expected {' and '.join(self.layouts[0])}: "
+                        "for another program's JSON, name the fields with --column"
+                    )
+            values = list(row.values())
+            yield (
+                number,
+                shown,
+                {c: values[p] if c in self.verbatim else _as_cell(values[p]) for c, p in places.items()},
+            )
+            number, at = number + text.count("\n", start, end), end
 
     def _from_json(self, text: str) -> Iterator[Record]:
         """An array has a line for each text, and an object a row for each text and its weight."""
@@ -126,17 +171,22 @@ class Records:
                 with suppress(MastermindError):
                     keys = list(map(key_of, _split(text.rstrip(" " + delimiter), delimiter, rest)))
                 with blaming(self.source, number, text):
-                    places = self._places(keys)
+                    places = self._places(keys, self.layouts)
                 above = head[index - 1][1].split(delimiter) if index and keys[1:] and not self.is_data else []
                 if places and sum(map(str.isalnum, above)) != len(keys):  # a whole row of words is no title
                     lines = chain(rest, lines)
-                    return self._rows(lines, delimiter, len(keys), places) if keys[1:] else self._plain(lines)
+                    return (
+                        self._rows(lines, delimiter, len(keys), places)
+                        if keys[1:] or self.verbatim
+                        else self._plain(lines)
+                    )
         return self._plain(chain(head, lines))
 
     def _checked(self, lines: Iterable[Line]) -> Iterator[Line]:
+        longest = self._longest_line
         for number, text in lines:
-            if len(text) > MAX_LINE + 1 or "\0" in text:
-                fault = "is not text; save it as CSV" if "\0" in text else f"has over {MAX_LINE:,} characters"
+            if len(text) > longest + 1 or "\0" in text:
+                fault = "is not text; save it as CSV" if "\0" in text else f"has over {longest:,} characters"
                 raise MastermindError(f"{name_of(self.source)}, line {number}, {fault}")
             yield number, (text if text.isascii() else visible(text)).rstrip("\n")
 
@@ -147,15 +197,15 @@ class Records:
         return bool(text.strip(filler)) and ("#" in self.symbols or not _COMMENT.match(text))
 
     def _bare(self, text: str, column: str = "") -> str:
-        if "#" in text and "#" not in self.symbols:
+        if "#" in text and "#" not in self.symbols and column not in self.verbatim:
             text = (_REMARK_ON_NAME if column in self.extras else _REMARK).sub("", text)
         return text.strip()
 
-    def _places(self, keys: list[str]) -> dict[str, int]:
+    def _places(self, keys: list[str], layouts: Sequence[Sequence[str]]) -> dict[str, int]:
         """Where a header has each column. A word with a number is no header, nor among words is one alone."""
         in_doubt = any(map(NUMBER.fullmatch, keys)) or not (self.is_data or sum(map(bool, keys)) > 1)
         named = set(keys) & set(map(key_of, self.columns.given.values()))
-        for layout in self.layouts:
+        for layout in layouts:
             places = {c: at for c in (*layout, *self.extras) if (at := self.columns.place(c, keys)) >= 0}
             if set(layout) <= set(places) and (len(layout) > 1 or named or not in_doubt):
                 self.columns.read.update(keys[place] for place in places.values())
@@ -172,15 +222,24 @@ class Records:
         cell = f"[^{re.escape(mark)}\n]*{re.escape(mark)}"
         first_is_code = 0 in (places[column] for column in places if column not in self.extras)
         named = "" if first_is_code else rf"\s*#(?! )(?={cell}.*\w)(?:{cell}){{{width - 1}}}"
+        free = {place: column for column, place in places.items() if column in self.verbatim}
+        if 0 in free:  # a reply may start with a heading
+            named = rf"(?=\s*#)(?:{cell}){{{width - 1}}}"
         swallowed = re.compile(f"\n(?:{cell}(?! )){{{width - 1}}}")  # prose has a space after its commas
         for number, text in (line for line in lines if self._matters(line[1], named)):
             if len(row := text.split(mark)) != width or '"' in text:
                 with blaming(self.source, number, text):
-                    row = _split(text, mark, lines)
-                    if any(map(swallowed.search, row)):
+                    row = _split(text, mark, lines, verbatim=bool(free))
+                    if not free and any(map(swallowed.search, row)):
                         raise MastermindError("a quote is never closed in this row, and takes in the next")
                     last = row[width - 1 :]  # after it may come only empty cells, or the rest of a remark
-                    if not last or self._bare(" ".join(last)) != self._bare(last[0]):
+                    if (
+                        not last
+                        or len(
+                            {self._bare(end, free.get(width - 1, "")) for end in (" ".join(last), last[0])}
+                        )
+                        > 1
+                    ):
                         raise MastermindError(f"too {'many' if last else 'few'} cells for {width} columns")
             yield number, text, {column: self._bare(row[place], column) for column, place in places.items()}
 
@@ -193,13 +252,29 @@ def cells_of(text: str) -> list[str]:
     return cells_of(cells[0]) if len(cells) == 1 and cells[0] != text else cells
 
 
-def _split(text: str, delimiter: str, following: Iterable[Line] = ()) -> list[str]:
+def _as_cell(value: object) -> str:
+    """A value of JSON as it would stand in CSV."""
+    return (
+        ""
+        if value is None
+        else visible(value).strip()
+        if isinstance(value, str)
+        else json.dumps(value, ensure_ascii=False)
+    )
+
+
+def _split(text: str, delimiter: str, following: Iterable[Line] = (), *, verbatim: bool = False) -> list[str]:
     """A row's cells. It takes from the following lines only while a quote is open."""
-    lines = (_AFTER_QUOTE.sub("", line) + "\n" for _, line in chain([(0, text)], following))
+    lines = (
+        (line if verbatim else _AFTER_QUOTE.sub("", line)) + "\n" for _, line in chain([(0, text)], following)
+    )
+    usual_limit = csv.field_size_limit(MAX_JSON if verbatim else csv.field_size_limit())
     try:
         return next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
     except csv.Error:
         raise MastermindError("a quote is never closed, or not at the end of its cell") from None
+    finally:
+        csv.field_size_limit(usual_limit)
 
 
 @contextmanager
