@@ -64,7 +64,7 @@ def test_feedback_serves_in_place_of_a_secret(run):
     assert [move["left"] for move in ran.objects] == [256, 256, 44]
     assert ran.code == 1
     assert "game 'b': no code fits" in ran.err
-    assert "game 'c': standard input, line 7, 'c,1122,,': this reply has a guess but no feedback" in ran.err
+    assert "game 'c': standard input, line 7, 'c,1122,,': this guess needs its feedback" in ran.err
 
 
 def test_the_secret_may_be_an_option(run):
@@ -172,7 +172,7 @@ def test_a_long_reply_is_read_whole(run):
         ("", [], "has no replies"),
         ("secret,text\n1122,hi\n", [], "needs a column named reply"),
         ("reply\n1122\n", [], "a column named secret"),
-        ('{"reply": "1122"}', [], "add a column named secret"),
+        ('{"reply": "1122"}', [], "or the game's secret"),
         ("secret,turn,reply\n1122,3,a\n1122,2,b\n", [], "turn 2 follows turn 3"),
         ("secret,reply\n1122,a,b\n", [], "line 2, '1122,a,b': too many cells"),
         ('secret,reply\n1122,"open\n1122,more\n', [], "a quote is never closed"),

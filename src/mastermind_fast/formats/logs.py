@@ -21,9 +21,7 @@ from .files import Source, name_of
 from .inputs import MAX_TURNS, accepts, read_code, read_turn
 from .records import ERROR, HEAD, Columns, Record, Records, blaming, cells_of
 
-_TURN = "guess", "feedback", "black", "white"
 _REPLY = "reply", "replies", "response", "completion", "messages", "guess"  # its column, the likeliest first
-_ZERO_DECIMALS = re.compile(r"[.,]0+$")
 _NO_HEADER = (
     "a log needs a column named reply, and a column named secret or the feedback: "
     "give other names with --column reply=NAME or --column secret=NAME"
@@ -75,18 +73,21 @@ def read_games(
     if guesses:
         raise MastermindError(f"{name_of(source)} is no share text, so no guesses may follow its name")
     rest = chain(head, rest)
-    read = lru_cache(1 << 18)(partial(_read_cells, spec, secret))
+    read = lru_cache(1 << 18)(lambda guess, told: _row(spec, secret, read_code(spec, guess, True), told))
     games: dict[str | None, LoggedGame] = {}
-    for count, (number, text, cells) in enumerate(rest, 1):
+    for count, record in enumerate(rest, 1):
+        _, text, cells = record
         if by is not None and not (cells and {"game", label} <= cells.keys()):
             raise MastermindError(f"{name_of(source)} needs the columns 'game' and {quote(by)} for --by")
-        name, group = _name_and_group(source, (number, text, cells), label)
+        name, group = _name_and_group(source, record, label)
         game = games.get(name) or games.setdefault(name, LoggedGame(name, group))
         endless = count > MAX_TURNS and len(games) == 1  # and there may be nothing else to grade
-        with _adding_to(game, group, label, source, number, text, is_fatal=name is None or endless):
+        with _adding_to(game, group, label, source, record, name is None or endless):
             if endless or len(game.rows) == MAX_TURNS:
                 raise MastermindError(f"a game has {MAX_TURNS:,} turns at most")
-            game.rows.append(read(*map(cells.get, _TURN)) if cells else _read_line(spec, text, rest))
+            game.rows.append(
+                read(cells["guess"], _told(spec, cells)) if cells else _read_line(spec, text, rest)
+            )
     if not games:
         raise MastermindError(f"{name_of(source)} has no turns: write a guess and its feedback on each line")
     return list(games.values())
@@ -95,7 +96,7 @@ def read_games(
 def read_replied_games(
     source: Source, spec: GameSpec, columns: Columns, by: str | None, secret: int | None
 ) -> list[LoggedGame]:
-    """The same for raw replies. An invalid move has the guess -1. A feedback may be UNTOLD, but no win is.
+    """The same for raw replies. An invalid move has the guess -1.
 
     With no column `game`, a list of replies is a game, and so are the rows of one secret, up to a win.
     """
@@ -103,17 +104,14 @@ def read_replied_games(
     proofs = [("secret",), *spec.scoring.columns, *([()] if secret is not None else [])]
     layouts = [(reply, *proof) for reply in _REPLY for proof in proofs]
     extras = ["game", label, "secret", "turn", *chain(*spec.scoring.columns)]
-    find, read_secret = (
-        lru_cache(1 << 10)(reader_of(spec).find),
-        lru_cache(1 << 16)(partial(_read_secret, spec, secret)),
-    )
+    log = Records(source, columns, layouts, extras, lambda _: False, symbols, is_log=True, verbatim=_REPLY)
+    find, row = lru_cache(1 << 10)(reader_of(spec).find), lru_cache(1 << 18)(partial(_row, spec))
+    read_secret = lru_cache(1 << 16)(partial(_read_secret, spec, secret))
     games: list[LoggedGame] = []
     under_way: dict[tuple[str, str], tuple[LoggedGame, int]] = {}  # each with its last turn
     names = Counter[str]()
-    for number, text, cells in Records(
-        source, columns, layouts, extras, lambda _: False, symbols, is_log=True, verbatim=_REPLY
-    ):
-        name, group = _name_and_group(source, (number, text, cells), label)
+    for record in log:
+        (number, text, cells), (name, group) = record, _name_and_group(source, record, label)
         with blaming(source, number, text):
             if cells is None:
                 raise MastermindError(_NO_HEADER)
@@ -130,13 +128,13 @@ def read_replied_games(
             names[key[0]] += 1
             title = key[0] if names[key[0]] == 1 else f"{key[0]} ({names[key[0]]})".strip()
             games.append(game := LoggedGame(title, group, secret=secret))
-        with _adding_to(game, group, label, source, number, text):
+        with _adding_to(game, group, label, source, record):
             if (stated := read_secret(cells.get("secret", ""))) is not None:
                 if game.rows and game.secret != stated:
                     raise MastermindError("'secret' is not the same as in this game's first row")
                 game.secret = stated
-            told = "" if len(replies) != 1 else _told(spec, cells)
-            game.rows += [_replied_row(spec, game.secret, find(reply), told) for reply in replies]
+            told = _told(spec, cells) if len(replies) == 1 else ()
+            game.rows += [row(game.secret, find(reply), told) for reply in replies]
         if name or not (is_whole or (game.rows and game.rows[-1].feedback == spec.scoring.win)):
             under_way[key] = game, turn
     if not any(game.rows or game.fault for game in games):
@@ -169,18 +167,11 @@ def _name_and_group(source: Source, record: Record, label: str) -> tuple[str | N
 
 @contextmanager
 def _adding_to(
-    game: LoggedGame,
-    group: str,
-    label: str,
-    source: Source,
-    number: int,
-    text: str,
-    *,
-    is_fatal: bool = False,
+    game: LoggedGame, group: str, label: str, source: Source, record: Record, is_fatal: bool = False
 ) -> Iterator[None]:
     """A fault in a row spoils just its own game."""
     try:
-        with blaming(source, number, text):
+        with blaming(source, *record[:2]):
             yield
             if group != game.group:
                 raise MastermindError(f"{quote(label)} was {quote(game.group)} in this game's first row")
@@ -219,20 +210,21 @@ def _read_secret(spec: GameSpec, given: int | None, text: str) -> int | None:
     return secret
 
 
-def _told(spec: GameSpec, cells: dict[str, Any]) -> str:
+def _told(spec: GameSpec, cells: dict[str, Any]) -> tuple[str, ...]:
+    """The cells that hold a row's feedback."""
     layout = next((layout for layout in spec.scoring.columns if set(layout) <= cells.keys()), ())
-    return " ".join(cells[c] if c == "feedback" else _ZERO_DECIMALS.sub("", cells[c]) for c in layout).strip()
+    return tuple(cells[c] if c == "feedback" else re.sub(r"[.,]0+$", "", cells[c]) for c in layout)
 
 
-def _replied_row(spec: GameSpec, secret: int | None, guess: int, told: str) -> Row:
-    if guess >= 0 and told:
-        row = Row(guess, spec.scoring.read_told(told))
-        return row if secret is None else shares.told_by(spec, secret, row)
-    if guess >= 0 and secret is None:
-        raise MastermindError(
-            "this reply has a guess but no feedback: add a column named secret, or --column secret=NAME"
-        )
-    return Row(guess, spec.scoring.win if guess == secret else shares.UNTOLD)
+def _row(spec: GameSpec, secret: int | None, guess: int, told: tuple[str, ...]) -> Row:
+    row = Row(guess, shares.UNTOLD)
+    if guess >= 0 and any(told):
+        if told[1:] and not all(map(str.isdecimal, told)):
+            raise InvalidFeedbackError(f"expected two whole numbers of pegs, not {quote(list(told))}")
+        row = Row(guess, spec.scoring.read_told(" ".join(told)))
+    elif guess >= 0 and secret is None:
+        raise InvalidFeedbackError("this guess needs its feedback, or the game's secret")
+    return row if guess < 0 or secret is None else shares.told_by(spec, secret, row)
 
 
 def _read_line(spec: GameSpec, line: str, following: Iterable[Record] = ()) -> Row:
@@ -246,13 +238,3 @@ def _read_line(spec: GameSpec, line: str, following: Iterable[Record] = ()) -> R
         if cells[1:] and not (re.search(r"\d", line) or accepts(spec.scoring.read, cells[-1])):
             raise MastermindError("no turn, and a header needs guess and feedback, or --column guess=NAME")
     return read_turn(spec, joined)
-
-
-def _read_cells(spec: GameSpec, secret: int | None, guess: str, *told: str | None) -> Row:
-    answer = [_ZERO_DECIMALS.sub("", cell) if told[0] is None else cell for cell in told if cell is not None]
-    if secret is not None and not any(answer):
-        return shares.told_by(spec, secret, Row(read_code(spec, guess, guessed=True), shares.UNTOLD))
-    if answer[1:] and not all(map(str.isdecimal, answer)):
-        raise InvalidFeedbackError(f"expected two whole numbers of pegs, not {quote(answer)}")
-    row = Row(read_code(spec, guess, guessed=True), spec.scoring.read_told(" ".join(answer)))
-    return row if secret is None else shares.told_by(spec, secret, row)

@@ -24,7 +24,7 @@ _DELIMITERS = "\t;,"
 _SEP_LINE = re.compile(r"[\"']?sep=[\"']*(.?)[\"',;\s]*", re.IGNORECASE)
 _COMMENT = re.compile(r'\s*(?:#|"#[^"]*"[,;\s]*$)')  # a spreadsheet may quote one, and add empty cells
 ERROR = re.compile(r'"?#(?:N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)"?(?:[,;\t]|$)')  # a broken formula
-_REMARK = re.compile(r"(?<!\s)\s+#.*")
+_REMARK = re.compile(r"(?<!\s)\s+#(?!\d[\d,.]{0,9} \*?[\dX-]{1,9}/\d).*")  # "#412 3/6" is in a title
 _REMARK_ON_NAME = re.compile(r"(?<!\s)\s+#\s+[^\d\s].*")  # "Game #1" and "Game # 1" are names
 _AFTER_QUOTE = re.compile(r'(?<=")[ \xa0]+(?:(?=[,;\t|])|(?:#[^"]*)?$)')  # strict CSV allows nothing there
 _JSON = re.compile(r'\s*(?:\[\s*["\[{]|\[ *\n|\{\s*")')
