@@ -93,6 +93,34 @@ def test_filtering_follows_the_reference(game, rng, tables, monkeypatch):
     assert [np.flatnonzero(row).tolist() for row in game.candidate_mask(guesses, ids)] == expected
 
 
+@pytest.mark.parametrize("shapes", [((9, 1), (7,)), ((40,), ()), ((3, 1, 4), (5, 4)), ((6, 6), (6, 6))])
+def test_many_pairs_are_scored_in_pieces(shapes, monkeypatch):
+    game = mm.Game(5, 8)
+    sides = [np.random.default_rng(seed).integers(len(game), size=shape) for seed, shape in enumerate(shapes)]
+    at_once = game.score_many(*sides)
+    monkeypatch.setattr(spec, "_PAIRS_AT_ONCE", 3)
+    assert np.array_equal(game.score_many(*sides), at_once)
+
+
+@pytest.mark.parametrize("name", ["score", "score_many", "candidates", "secrets", "describe", "__len__"])
+def test_an_override_that_would_be_ignored_is_refused(name):
+    members = {name: lambda *_: None}
+    for bases, own in ((mm.Game,), members), ((type("Mixin", (), members), mm.Game), {}):
+        with pytest.raises(TypeError, match=f"Liar overrides Game.{name},"):
+            type("Liar", bases, own)
+
+
+def test_a_subclass_may_add_to_a_game():
+    class Small(mm.Game):
+        def __init__(self):
+            super().__init__(2, 3)
+
+        def first(self):
+            return self.decode(0)
+
+    assert (Small(), Small().first()) == (mm.Game(2, 3), "11")
+
+
 def test_known_narrowing():
     assert len(CLASSIC.candidates([("1122", "1A1B")])) == 208
     assert len(BULLS.candidates([("4089", (0, 0))])) == 360
@@ -208,6 +236,15 @@ def test_bad_input_is_explained(call, message):
         lambda: mm.solve(mm.Game(8, 10)),
         lambda: mm.optimal(mm.Game(8, 10), secrets=[1, 2]),
         lambda: mm.Game(6, 6).score_matrix,
+        lambda: mm.Game(5, 10).score_many(np.arange(10**5)[:, None], np.arange(10**5)),
+        lambda: CLASSIC.score_many(np.zeros((10**5, 1), int), np.zeros(10**5, int)),
+        lambda: mm.Game(10, 35).decode(range(35**10)),
+        lambda: mm.Game(10, 35).decode(np.zeros(2 * 10**7, int)),
+        lambda: mm.Game(10, 35).to_pegs(np.zeros(2 * 10**7, int)),
+        lambda: mm.Game(10, 35).filter(range(35**10), 0, 0),
+        lambda: mm.Game(10, 35).with_secrets(range(10**30)),
+        lambda: CLASSIC.from_pegs(np.broadcast_to(0, (10**10, 4))),
+        lambda: CLASSIC.count_candidates([np.zeros(10**5, int)] * 10**5, [[0]]),
         lambda: mm.Game(7, 10).candidate_mask(np.zeros((200, 1), int), np.zeros((200, 1), int)),
     ],
 )

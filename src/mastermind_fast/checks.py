@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .errors import MastermindError, quote
+from .errors import MastermindError, TooLargeError, quote
+
+MAX_ARRAY_BYTES = 1 << 30
 
 
 def integer(value: object, name: str, low: int, high: int | None = None) -> int:
@@ -44,10 +46,30 @@ def items(value: object, what: str, error: type[MastermindError] = MastermindErr
     raise error(f"expected {what}, not {quote(value)}")
 
 
+def room(size: int, what: str, advice: str = "ask for fewer at a time") -> None:
+    """Refuse an array of `size` bytes, before it is made."""
+    if size > MAX_ARRAY_BYTES:
+        raise TooLargeError(f"{what} would take {size:,} bytes, and the limit is 1 GiB; {advice}")
+
+
+def _count(values: object) -> int:
+    """How many numbers an array of `values` would have. A range or a view may stand for any number."""
+    if isinstance(values, range):
+        return (values[-1] - values[0]) // values.step + 1 if values else 0
+    if isinstance(values, list | tuple) and values:
+        first = values[0]
+        return len(values) * (len(first) if isinstance(first, list | tuple) else _count(first))
+    return values.size if isinstance(values, np.ndarray) else 1
+
+
 def integers(
     values: object, what: str, low: int, high: int, error: type[MastermindError]
 ) -> NDArray[np.int64]:
     """`values` as an int64 array of any shape, each from `low` to `high`."""
+    if not (isinstance(values, np.ndarray) and values.dtype == np.int64 and values.flags.c_contiguous):
+        room(8 * _count(values), f"the {what}", "give fewer at a time")
+    if isinstance(values, range) and max(abs(values.start), abs(values.stop), abs(values.step)) < 1 << 53:
+        values = np.arange(values.start, values.stop, values.step)
     if isinstance(values, Iterable) and not (isinstance(values, str | bytes) or hasattr(values, "__array__")):
         values = list(values)
     try:

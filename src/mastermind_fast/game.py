@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
+import sys
 from collections.abc import Iterable, Mapping, Sequence
+from inspect import getattr_static
 from typing import Any, NoReturn, overload
 
 import numpy as np
@@ -10,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import checks
 from .batch import counting
-from .errors import InvalidCodeError, MastermindError, TooLargeError, quote
+from .errors import InvalidCodeError, MastermindError, quote
 from .games.confusion import confused_secrets
 from .games.definition import DIGITS, Definition, define_board, define_words
 from .games.history import History, parse_history
@@ -21,7 +24,7 @@ from .games.scorings.scoring import MAX_PEGS, FeedbackIds, FeedbackValue
 from .games.spec import GameSpec, make_spec
 from .games.weights import define_fewer_secrets, define_weights
 
-MAX_ARRAY_BYTES = 1 << 30
+MAX_ARRAY_BYTES = checks.MAX_ARRAY_BYTES
 PICKLE_VERSION = 2  # written only for a game with weights, or one that ignores accents
 
 
@@ -30,6 +33,17 @@ class Game:
 
     __module__ = "mastermind_fast"  # the name under which it is pickled
     _spec: GameSpec
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """The engines go by the game's definition, and so would ignore an override."""
+        super().__init_subclass__(**options)
+        for name, member in vars(Game).items():
+            is_fixed = name == "__len__" or not (name.startswith("_") or isinstance(member, classmethod))
+            if is_fixed and getattr_static(cls, name) is not member:
+                raise TypeError(
+                    f"{cls.__name__} overrides Game.{name}, which the solvers would ignore: give yours "
+                    "another name, and change the game by `scoring=`, `with_secrets` or `with_weights`"
+                )
 
     def __init__(
         self,
@@ -84,8 +98,8 @@ class Game:
     ) -> Game:
         """The game in which some secrets are likelier than others. One that weighs 0 becomes a guess only.
 
-        `weights` has a number for each of `secrets`, or maps texts to numbers. `colours` has one for each
-        colour, and a code weighs their product.
+        `weights` maps texts to numbers, and a secret that it lacks weighs 1. Or it has a number for each of
+        `secrets`. `colours` has one for each colour, and a code weighs their product.
         """
         return make_game(define_weights(self._spec, weights, colours))
 
@@ -178,7 +192,7 @@ class Game:
         self._spec.codebook.check_numbered()
         size = checks.integer(size, "size", 0)
         seed = None if seed is None else checks.integer(seed, "seed", 0)
-        _check_bytes(8 * min(size, 2**63), "the sample", "ask for fewer at a time")
+        checks.room(8 * min(size, 2**63), "the sample")
         return counting.sample(self._spec, parse_history(self._spec, history), size, seed)
 
     def partition(self, guess: str, history: History = ()) -> dict[FeedbackValue, int]:
@@ -210,6 +224,8 @@ class Game:
     def decode(self, code: Any) -> Any:
         """The text of a code's number, or a list of texts for many."""
         codes = self._spec.codebook.checked(code)
+        if codes.size > 1:
+            checks.room(codes.size * (8 + sys.getsizeof(self._spec.codebook.text(0))), "the texts")
         texts = self._spec.codebook.texts(codes)
         return texts if codes.ndim == 1 else np.array(texts, object).reshape(codes.shape).tolist()
 
@@ -232,9 +248,9 @@ class Game:
 
     def to_pegs(self, codes: ArrayLike) -> NDArray[np.int64]:
         """The colour indexes of codes, along a new last axis."""
-        return np.moveaxis(self._spec.codebook.planes(self._spec.codebook.checked(codes)), 0, -1).astype(
-            np.int64, order="C"
-        )
+        numbers = self._spec.codebook.checked(codes)
+        checks.room(8 * numbers.size * self.pegs, "the pegs")
+        return np.moveaxis(self._spec.codebook.planes(numbers), 0, -1).astype(np.int64, order="C")
 
     def from_pegs(self, pegs: ArrayLike) -> Codes:
         """The inverse of `to_pegs`."""
@@ -250,7 +266,7 @@ class Game:
     def score_matrix(self) -> FeedbackIds:
         """The feedback id of every pair of codes, read-only and built once."""
         self._spec.codebook.check_pegs()
-        _check_bytes(
+        checks.room(
             len(self) ** 2 * self._spec.scoring.dtype.itemsize, "the score matrix", "`score_many` needs none"
         )
         return self._spec.matrix
@@ -259,9 +275,10 @@ class Game:
         """Feedback ids, with numpy broadcasting."""
         ours, theirs = self._spec.codebook.checked(guesses), self._spec.codebook.checked(secrets)
         try:
-            np.broadcast_shapes(ours.shape, theirs.shape)
+            shape = np.broadcast_shapes(ours.shape, theirs.shape)
         except ValueError:
             raise MastermindError(f"the shapes {ours.shape} and {theirs.shape} do not broadcast") from None
+        checks.room(math.prod(shape) * self._spec.scoring.dtype.itemsize, "the feedback ids")
         return self._spec.score_pairs(ours, theirs)
 
     def filter(self, codes: ArrayLike, guess: int, feedback_id: int) -> Codes:
@@ -284,7 +301,7 @@ class Game:
         """Which codes fit each game, as (games, codes), from two (games, turns) arrays padded with -1."""
         self._spec.codebook.check_listable()
         codes, ids = self._spec.checked_batch(guesses, feedback_ids)
-        _check_bytes(len(codes) * len(self), "the candidate mask", "ask for fewer games at a time")
+        checks.room(len(codes) * len(self), "the candidate mask", "ask for fewer games at a time")
         return counting.mask_many(self._spec, codes, ids)
 
     def partition_many(
@@ -297,7 +314,7 @@ class Game:
             raise MastermindError(
                 f"expected a next guess for each game: the shape {codes.shape[:1]}, not {following.shape}"
             )
-        _check_bytes(8 * len(codes) * len(self.feedbacks), "the part sizes", "ask for fewer games at a time")
+        checks.room(8 * len(codes) * len(self.feedbacks), "the part sizes", "ask for fewer games at a time")
         return counting.partition_many(self._spec, codes, ids, following)
 
 
@@ -326,8 +343,3 @@ def pickle_version(spec: GameSpec) -> int:
 def check_pickle(state: dict[str, Any]) -> None:
     if state["version"] > PICKLE_VERSION:
         raise MastermindError(f"this pickle has format version {state['version']}: upgrade to read it")
-
-
-def _check_bytes(size: int, what: str, advice: str) -> None:
-    if size > MAX_ARRAY_BYTES:
-        raise TooLargeError(f"{what} would take {size:,} bytes, and the limit is 1 GiB; {advice}")

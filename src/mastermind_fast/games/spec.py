@@ -18,6 +18,7 @@ from .scorings import DEFAULT_SCORING, SCORINGS
 from .scorings.scoring import FeedbackIds
 
 SMALL = 2048  # up to this many codes, the score matrix fits in cache and backs everything
+_PAIRS_AT_ONCE = 1 << 22  # scoring needs several times the memory of its result
 MAX_ORDERS = 5_040  # of the places, that are ever tried: past seven places, some symmetries go unused
 
 
@@ -241,9 +242,20 @@ class GameSpec:
         """Feedback ids, with numpy broadcasting."""
         if self.is_small:
             return self.matrix[guesses, secrets]  # type: ignore[no-any-return]
+        if (pairs := np.broadcast(guesses, secrets)).size > _PAIRS_AT_ONCE:
+            return self._score_in_pieces(guesses, secrets, pairs.shape)
         axes = max(guesses.ndim, secrets.ndim) + 1
         sides = (side.reshape((1,) * (axes - side.ndim) + side.shape) for side in (guesses, secrets))
         ids: FeedbackIds = self.scoring.score(*map(self.codebook.planes, sides))[0]
+        return ids
+
+    def _score_in_pieces(self, guesses: Codes, secrets: Codes, shape: tuple[int, ...]) -> FeedbackIds:
+        ids, axis = np.empty(shape, self.scoring.dtype), int(np.argmax(shape))
+        sides = [np.array(side, copy=False, ndmin=ids.ndim) for side in (guesses, secrets)]
+        step = max(1, shape[axis] * _PAIRS_AT_ONCE // ids.size)
+        for start in range(0, shape[axis], step):
+            some = (slice(None),) * axis + (slice(start, start + step),)
+            ids[some] = self.score_pairs(*(side[some] if side.shape[axis] > 1 else side for side in sides))
         return ids
 
     def score_guess(self, guess: int, codes: NDArray[np.integer] | None = None) -> FeedbackIds:
