@@ -88,6 +88,23 @@ def answer(page, feedback):
     page.press(f'.choice[data-feedback="{feedback}"]', "Enter")
 
 
+def settle(page):
+    """Wait until a click is no longer the second of two."""
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 450)))")
+
+
+def double_click(page, selector, pause=0):
+    """Two real clicks in one place. With a `pause`, the page is redrawn between them, as under a hand."""
+    target = page.locator(selector).first
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    page.mouse.dblclick(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=pause)
+
+
+def place(page):
+    return page.evaluate("location.hash")
+
+
 def offered(page):
     return {feedback for feedback, shown in pairs(page, ".choice", "!one.hidden") if shown}
 
@@ -125,7 +142,7 @@ def test_whole_games_follow_the_strategy(name, show):
         expect(page.locator("#status")).to_contain_text(f"Guess {number} · {sum(branch.distribution):,} ")
         assert page.text_content("#guess") == turn.guess.replace(" ", "")
         choices = pairs(page, ".choice", "one.querySelector('.left').textContent.split(' ')[0]")
-        assert choices == [
+        assert choices[: len(choices) - page.locator(".other").count()] == [
             *([short(game, key), f"{sum(part.distribution):,}"] for key, part in branch.branches.items()),
             *[[short(game, game.feedbacks[-1]), "That's"]] * branch.distribution[0],
         ]
@@ -167,13 +184,14 @@ def test_links_reach_their_place_though_old_or_mangled(name, show):
     game, page = strategy.game, show(strategy)
     secret = game.decode(tree_of(strategy).secrets[strategy.guess_counts().argmax()])
     steps = [short(game, turn.feedback) for turn in strategy.play(secret)]
-    for place in ("/".join(steps[:length]) for length in (1, len(steps))):
-        assert follow(page, f"#{place}") == [place, ""]  # as the first pages wrote it
-        page.click("#share")
+    for old in ("/".join(steps[:length]) for length in (1, len(steps))):
+        assert follow(page, f"#{old}") == [old, ""]  # as the first pages wrote it
+        page.press("#share", "Enter")
         new = page.input_value("#link").partition("#")[2]
         assert new.replace("/", "").isalnum()
-        for link in (place.rstrip("-") or place, new, new.replace("/", "%2F"), new.swapcase(), f"{place}."):
-            assert follow(page, f"#{link}") == [place, ""]
+        for link in (new, new.replace("/", "%2F"), new.swapcase(), f"{old}."):
+            assert follow(page, f"#{link}") == [old, ""]
+        assert follow(page, f"#{old.rstrip('-') or old}")[0] == old
 
 
 @pytest.mark.parametrize(
@@ -182,7 +200,7 @@ def test_links_reach_their_place_though_old_or_mangled(name, show):
         ("classic", {"#1b0w/0b1w": "1b0w/0b1w", "#1B0W%2f0b1w/": "1b0w/0b1w", "#1b0w).": "1b0w", "#.": ""}),
         ("bulls", {"#1A2B": "1A2B", "#1a2b。": "1A2B"}),
         ("jotto", {"#2/win": "2/win", "#2/WIN!": "2/win"}),
-        ("wordle", {"#G--/G-G": "G--/G-G", "#G": "G--", "#gxx/gxg.": "G--/G-G", "#---": "---", "#.": ""}),
+        ("wordle", {"#G--/G-G": "G--/G-G", "#gxx/gxg.": "G--/G-G", "#---": "---", "#.": ""}),
     ],
 )
 def test_links_as_they_arrive(name, links, show):
@@ -193,7 +211,7 @@ def test_links_as_they_arrive(name, links, show):
 def test_an_old_link_that_lost_a_whole_step_of_dashes(show):
     game = mm.Game.from_words(["cat", "cow", "pig"], guesses=["cub", "ant"], scoring="wordle")
     page = show(mm.solve(game, opening=["cub", "ant"]))
-    assert follow(page, "#G--/") == follow(page, "#G--/---") == ["G--/---", ""]
+    assert follow(page, "#G--/")[0] == follow(page, "#G--/---")[0] == "G--/---"
     assert follow(page, "#GXX/") == follow(page, "#gxx%2F.") == ["G--", ""]  # these have no dash to lose
 
 
@@ -201,36 +219,104 @@ def test_a_link_that_leaves_the_tree_stops_there_and_says_why(knuth, show):
     page = show(knuth, "#1b0w/3b1w/0b0w")
     expect(page.locator("#notice")).to_contain_text("answers guess 2 with “3b1w”, which is not possible here")
     expect(page.locator("#guess")).to_have_text("1344")
-    for link, place, notice in [
+    for link, turns, notice in [
         ("#4b0w/1b0w", "4b0w", "goes on after guess 1, which wins"),
         ("#%z", "", "“%z”"),
         ("#<b>x", "", "“<b>x”"),
     ]:
         reached, said = follow(page, link)
-        assert reached == place
+        assert reached == turns
         assert notice in said
 
 
 @pytest.mark.parametrize(
-    ("second", "link"),
+    ("name", "link", "reached"),
     [
-        ({"detail": 2, "clientX": 99}, "#0b4w"),
-        ({"detail": 1}, "#0b4w"),
-        ({"detail": 1, "clientX": 99}, "#0b4w/4b0w"),
+        ("classic", "#own8", ""),  # of #own812/1b0w
+        ("classic", "#own8/1b0w/try9", "1b0w"),
+        ("classic", "#own8/en", ""),
+        ("classic", "#1b0w/0b", "1b0w"),
+        ("wordle", "#G", "G--"),  # of #GXX, or of #G--
+        ("wordle", "#GXX/G", "G--"),
     ],
-    ids=["double click", "double tap", "two clicks"],
 )
-def test_a_double_click_is_one_answer(second, link, knuth, show):
-    """Firefox's driver counts no clicks, so the events are made here: together, so that none is late."""
-    script = """async (second) => {
-        const clicks = [{ detail: 1 }, second].map((facts) => new MouseEvent("click", facts));
-        const moved = new Promise((done) => addEventListener("hashchange", done));
-        document.querySelector('.choice[data-feedback="0b4w"]').dispatchEvent(clicks[0]);
-        await moved;
-        document.querySelector(".choice").dispatchEvent(clicks[1]);
-        return location.hash;
-    }"""
-    assert show(knuth).evaluate(script, second) == link
+def test_a_link_that_was_cut_short_says_so(name, link, reached, show):
+    turns, notice = follow(show(solved(name)), link)
+    assert turns == reached
+    assert "cut short" in notice
+
+
+def test_released_links_to_a_guess_of_ones_own(knuth, show):
+    page = show(knuth, "#own8/1b0w")
+    assert pairs(page, "#turns li", "one.dataset.guess") == [["1b0w", "1123"]]
+    expect(page.locator("#notice")).to_be_hidden()
+    expect(show(knuth, "#own8").locator("#guess")).to_have_text("1123")
+
+
+# Counts the clicks that get through to the document, whatever they land on.
+SPY = """() => {
+    window.clicks = 0;
+    document.addEventListener("click", () => clicks++, { capture: true });
+}"""
+
+
+@pytest.mark.parametrize(
+    ("link", "opened", "control", "reached"),
+    [
+        ("", None, '.choice[data-feedback="0b4w"]', "#0b4w"),
+        ("#1b0w/0b1w", "#missing summary", "#back", "#1b0w"),
+        ("#1b0w/own8/0b1w", None, "#detour a", "#1b0w"),
+        ("#1b0w/0b1w", None, "#undo", "#1b0w"),
+        ("#1b0w/0b1w", None, "#restart", ""),
+        ("#1b0w", None, "#own button", "#1b0w/own8/end"),
+        ("#1b0w", None, "#share", "#1b0w"),
+        ("#1b0w", None, "#candidates summary", "#1b0w"),
+        ("#1b0w", None, "#missing summary", "#1b0w"),
+        ("#1b0w", None, "#random", "#1b0w"),
+        ("#1b0w", None, "#trace button", "#1b0w"),
+        ("#1b0w", "#trace button", "#verdict a", "#4b0w"),
+        ("#1b0w", None, "#outline summary", "#1b0w"),
+        ("#1b0w", "#outline summary", "#outline a", "#0b0w"),
+    ],
+)
+def test_a_double_click_is_one_action(link, opened, control, reached, knuth, show):
+    page = show(knuth, link)
+    page.fill("#secret", "1122")
+    if control == "#own button":
+        page.fill("#own-guess", "1123")
+    if opened:
+        page.press(opened, "Enter")
+    if control == "#outline a":
+        page.locator("#outline ul summary").first.press("Enter")
+    page.evaluate(SPY)
+    double_click(page, control, pause=20)
+    assert (place(page), page.evaluate("clicks")) == (reached, 1)
+
+
+def test_two_clicks_apart_are_two_actions_and_a_tile_takes_both_of_a_double_click(knuth, show):
+    page = show(knuth, "#1b0w/0b1w/1b2w")
+    page.click("#undo")
+    settle(page)
+    page.click("#undo")
+    page.click('.choice[data-feedback="0b1w"]')
+    assert place(page) == "#1b0w/0b1w"
+    double_click(page := show(solved("wordle")), "#guess button")
+    expect(page.locator("#guess .tile").first).to_have_attribute("data-mark", "Y")
+
+
+@pytest.mark.parametrize(("name", "link"), [("classic", "#own8/1b0w"), ("wordle", "#GXX"), ("by-place", "")])
+def test_every_target_has_room_for_a_finger(name, link, show):
+    page = show(solved(name), link)
+    for opened in "#share", "#random", "#missing summary", "#outline summary":
+        page.locator(opened).first.press("Enter")
+    small = page.eval_on_selector_all(
+        "a, button, input, summary",
+        """all => all.filter(one => {
+            const { width, height } = one.getBoundingClientRect();
+            return width && Math.round(Math.min(width, height)) < 44;
+        }).map(one => one.outerHTML)""",
+    )
+    assert small == []
 
 
 def test_a_player_whose_feedback_is_missing_learns_why(knuth, show):
@@ -244,7 +330,8 @@ def test_a_player_whose_feedback_is_missing_learns_why(knuth, show):
     expect(page.locator("#why")).to_be_hidden()
     page.get_by_text("Mine is not here").click()
     expect(page.locator("#missing")).not_to_contain_text("Undo", use_inner_text=True)
-    expect(show(solved("wordle")).locator("#why")).to_contain_text("is not one of the strategy's 12 words")
+    expect(show(solved("wordle")).locator("#why")).to_contain_text("is not among the 13 words")
+    expect(show(solved("history")).locator("#why")).to_contain_text("is not one of the strategy's")
     expect(show(solved("no zero")).locator("#why")).to_contain_text("breaks the rules")
     expect(show(knuth, "#4b0w").locator("#missing")).to_be_hidden()
 
@@ -263,12 +350,12 @@ def test_the_keyboard_is_enough(knuth, show):
         expect(page.locator("#status")).to_contain_text(status)
 
 
-def test_the_keys_work_wherever_the_focus_is_but_in_a_secret(knuth, show):
+def test_the_keys_work_wherever_the_focus_is_but_in_a_field(knuth, show):
     page = show(knuth)
-    for place in "h1", "#share", "#figures":
+    for spot in "h1", "#trace button", "#figures":
         for keys, status in (["ArrowRight", "Enter"], "Guess 3"), (["U"], "Guess 1"):
             follow(page, "#1b0w")
-            page.click(place)
+            page.click(spot)
             for key in keys:
                 page.keyboard.press(key)
             expect(page.locator("#status")).to_contain_text(status)
@@ -276,6 +363,11 @@ def test_the_keys_work_wherever_the_focus_is_but_in_a_secret(knuth, show):
     page.press("#secret", "u")
     page.press("#secret", "Enter")
     assert (page.input_value("#secret"), page.evaluate("location.hash")) == ("u", "#0b4w")
+    page.press("#share", "Enter")
+    for key in "u", "ArrowLeft", "Enter":
+        page.keyboard.press(key)
+    expect(page.locator("#link")).to_be_focused()
+    assert place(page) == "#0b4w"
     page.click("h1")
     page.keyboard.press("Enter")
     expect(page.locator("#status")).to_have_text("Found in 2 guesses")
@@ -295,7 +387,7 @@ def test_every_tile_steps_through_every_mark(show):
     page = show(mm.solve(mm.Game.from_words(WORDS, scoring="wordle"), opening=["cat"]))
     tiles = page.locator("#guess button")
     expect(page.locator("#question")).to_contain_text("7 are listed")
-    for place, left in [
+    for peg, left in [
         (0, {"--G", "--Y", "-YG", "-GY", "-GG"}),
         (0, set()),  # no word has a c elsewhere
         (0, {"G-G", "GGG"}),
@@ -305,7 +397,7 @@ def test_every_tile_steps_through_every_mark(show):
         (1, {"G-G", "GGG"}),
         (1, {"G-G"}),
     ]:
-        tiles.nth(place).click()
+        tiles.nth(peg).click()
         assert (offered(page), page.is_visible("#why")) == (left, not left)
     expect(page.get_by_role("img", name="cat: in place, absent, in place")).to_be_visible()
     page.keyboard.press("Enter")
@@ -319,12 +411,48 @@ def test_the_tiles_of_a_last_guess_can_be_marked_too(show):
     expect(page.locator("#back")).to_be_visible()
 
 
-def test_an_allowed_word_that_fits_is_named(show):
-    game = mm.Game.from_words(["cat", "cot"], guesses=["cut", "pot", "sit"], scoring="wordle")
-    page = show(mm.solve(game, opening=["cat"]), "#GXG")
-    for place in 0, 0, 0, 1, 2, 2, 2:
-        page.locator("#guess button").nth(place).click()
-    expect(page.locator("#question")).to_contain_text("Of the other allowed words, these fit: cut.")
+OTHER_WORDS = [f"c{letter}t" for letter in "bdefghijklmnpqu"]
+
+
+@functools.cache
+def with_other_words(scoring):
+    game = mm.Game.from_words(["cat", "cot"], guesses=[*OTHER_WORDS, "pot"], scoring=scoring)
+    return mm.solve(game.with_weights({"cat": 3, "cot": 1}), opening=["cat"])
+
+
+@pytest.mark.parametrize(
+    ("scoring", "secret"), [("wordle", "cut"), ("wordle", "pot"), ("wordle", "cbt"), ("total", "pot")]
+)
+def test_an_allowed_word_that_is_no_secret_can_be_found(scoring, secret, show):
+    strategy = with_other_words(scoring)
+    game, page, rows = strategy.game, show(strategy), []
+    while not rows or rows[-1][1] != secret:
+        guess = page.get_attribute("#guess", "data-guess")
+        rows.append([short(game, game.score(guess, secret)), guess])
+        assert rows[-1][0] in offered(page)
+        answer(page, rows[-1][0])
+    page.reload()
+    expect(page.locator("#status")).to_have_text(f"Found in {len(rows)} guesses")
+    expect(page.locator("#detour")).to_contain_text("None of the strategy's 2 words fits")
+    assert pairs(page, "#turns li", "one.dataset.guess") == rows
+
+
+def test_among_the_other_words_all_are_listed_and_ones_own_guess_loses_no_turn(show):
+    page = show(with_other_words("wordle"), "#GXG/GXG")
+    page.press("#candidates summary", "Enter")
+    expect(page.locator("#candidates p")).to_have_text(", ".join(OTHER_WORDS))
+    for guess, feedback in ("cet", "G-G"), ("cut", "GGG"):
+        play_own(page, guess)
+        answer(page, feedback)
+    assert [guess for _, guess in pairs(page, "#turns li", "one.dataset.guess")] == [
+        "cat",
+        "cot",
+        "cet",
+        "cut",
+    ]
+    play_own(page := show(with_other_words("wordle")), "cut")
+    answer(page, "GGG")  # while secrets still fit
+    expect(page.locator("#status")).to_have_text("Found in 1 guess")
 
 
 def test_the_figures(knuth, show):
@@ -489,7 +617,7 @@ def test_after_a_guess_of_ones_own_the_page_scores_and_guesses_as_the_reference(
             assert costs[guess] == pytest.approx(min(costs.values()))
         parts = reference.partition(guess, left, **scored)
         choices = pairs(page, ".choice", "one.querySelector('.left').textContent.split(' ')[0]")
-        assert dict(choices) == {
+        assert dict(choices[: len(choices) - page.locator(".other").count()]) == {
             short(game, key): "That's" if part == [guess] else f"{len(part):,}" for key, part in parts.items()
         }
         feedback, left = max(parts.items(), key=lambda item: len(item[1]))
@@ -524,6 +652,70 @@ def test_links_and_undo_off_the_strategy(knuth, show):
     page.get_by_role("link", name="Go back to it").click()
     expect(status).to_have_text("Guess 2 · 256 codes left")
     assert "“own1296”" in follow(page, "#own1296/0b0w")[1]
+
+
+def test_undo_takes_back_the_last_thing_that_was_done(knuth, show):
+    page = show(knuth, "#1b0w")
+    for typed in "3456", "5566", "1344":  # the last is the strategy's
+        play_own(page, typed)
+    for shown in "5566", "3456", "1344", "1122":
+        page.keyboard.press("u")
+        expect(page.locator("#guess")).to_have_text(shown)
+        expect(page.locator("#notice")).to_be_hidden()
+    follow(page, "#1b0w/0b1w")
+    play_own(page, "5566")
+    page.press("#missing summary", "Enter")
+    page.press("#back", "Enter")  # "Undo the last answer"
+    assert place(page) == "#1b0w"
+
+
+def test_an_answer_never_goes_to_another_guess_than_the_one_that_is_typed(knuth, show):
+    page = show(knuth)
+    for typed, reached, where, said in [
+        ("11", "", "#own-verdict", "has length 2"),
+        ("1123", "#own8/end", "#question", "You typed “1123”, so that is now the guess."),
+        ("1 1 2 3", "#own8/1b0w", "#status", "Guess 2"),
+    ]:
+        page.fill("#own-guess", typed)
+        answer(page, "1b0w")
+        assert place(page) == reached
+        expect(page.locator(where)).to_contain_text(said)
+    page = show(solved("wordle"))
+    page.fill("#own-guess", "ten")
+    page.locator("#guess button").first.click()
+    expect(page.locator("#guess")).to_have_text("ten")
+
+
+def test_hard_mode_refuses_what_the_reference_forbids(show):
+    game = mm.Game(3, 3, scoring="wordle")
+    page, codes = show(mm.solve(game, hard=True)), list(itertools.product(range(3), repeat=3))
+    script = """([link, texts]) => texts.map((text) => {
+        location.hash = link;
+        dispatchEvent(new Event("hashchange"));
+        document.getElementById("own-guess").value = text;
+        document.getElementById("own").requestSubmit();
+        return document.getElementById("own-verdict").textContent;
+    })"""
+    reasons = set()
+    for marks in "YYG", "GXY", "YXX":  # to 121
+        said = page.evaluate(script, [f"#own3/{marks}", game.decode(range(27))])
+        allowed = reference._after_hints(codes, (0, 1, 0), marks.replace("X", "-"))
+        assert [code for code, refusal in zip(codes, said, strict=True) if not refusal] == list(allowed)
+        reasons.update(said)
+    assert "Hard mode forbids “123”: after “121”, a guess must use “1” at least 2 times." in reasons
+    assert "Hard mode forbids “112”: after “121”, a guess must keep “1” in place 3." in reasons
+
+
+def test_long_work_has_a_sign_and_takes_no_answer(show):
+    page = show(mm.solve(mm.Game(4, 7)))
+    page.evaluate("() => { window.held = []; window.requestAnimationFrame = (then) => held.push(then); }")
+    play_own(page, "1111")
+    expect(page.locator("#working")).to_be_visible()
+    page.click('.choice[data-feedback="1b0w"]')
+    page.keyboard.press("u")
+    page.evaluate("held.forEach((then) => then())")
+    expect(page.locator("#working")).to_be_hidden()
+    expect(page.locator("#status")).to_have_text("Guess 1 · 2,401 codes possible · your own")
 
 
 def test_a_guess_that_is_no_code_is_refused(show):

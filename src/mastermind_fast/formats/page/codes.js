@@ -10,7 +10,12 @@ const WORDS = own?.words?.split(" ");
 const COLOURS = new Map(own?.colours);
 const WORD_NUMBERS = new Map(WORDS?.map((word, number) => [word, number]));
 
-const pegsOf = (text) => symbolsOf(text).map((symbol) => COLOURS.get(symbol));
+const knownPegs = new Map();
+
+function pegsOf(text) {
+  if (!knownPegs.has(text)) knownPegs.set(text, symbolsOf(text).map((symbol) => COLOURS.get(symbol)));
+  return knownPegs.get(text);
+}
 
 /** On a board, the colours that may follow these pegs. A code's number has its place among them as a digit. */
 function coloursAfter(pegs) {
@@ -60,14 +65,14 @@ function score(guess, secret) {
   return own.ids ? own.ids[16 * black + black + shared] : marks;
 }
 
-/** Whether hard mode lets `guess` follow `earlier`. Any candidate tells what that was answered. */
-function keepsHints(guess, earlier, secret) {
+/** What hard mode asks of `guess` after `earlier`, and does not get. Any candidate tells what that was answered. */
+function brokenHint(guess, earlier, secret) {
   const count = (pegs, colour) => pegs.filter((peg) => peg === colour).length;
-  return earlier.every(
-    (colour, place) =>
-      (colour !== secret[place] || guess[place] === colour) &&
-      count(guess, colour) >= Math.min(count(earlier, colour), count(secret, colour)),
-  );
+  const times = (colour) => Math.min(count(earlier, colour), count(secret, colour));
+  const moved = earlier.findIndex((colour, place) => colour === secret[place] && guess[place] !== colour);
+  if (moved >= 0) return { place: moved };
+  const lacking = earlier.findIndex((colour) => count(guess, colour) < times(colour));
+  return lacking < 0 ? null : { place: lacking, times: times(earlier[lacking]) };
 }
 
 /** How a feedback is shown. Rows of marks are too many to list, so they are spelt from those of the ids 0 to 2. */
@@ -128,4 +133,18 @@ function findText(symbols, texts) {
   );
   if (fits.length > 1) throw new RangeError(`That could be ${fits.join(" or ")}.`);
   return fits[0];
+}
+
+/** Any code of the game. */
+function readGuess(typed) {
+  const symbols = readSymbols(typed);
+  const text = symbols.join(data.joiner);
+  const twice = symbols.find((symbol, place) => symbols.indexOf(symbol) < place);
+  const refuse = (reason) => {
+    throw new RangeError(`“${text}” ${reason}.`);
+  };
+  if (WORDS) return findText(symbols, WORDS) ?? refuse(`is not among the ${plural(WORDS.length, NOUN)} of this game`);
+  if (twice && !own.repeats) refuse(`repeats “${twice}”, and no guess here may`);
+  if (COLOURS.get(symbols[0]) === own.barred) refuse("starts with 0, and no guess here may");
+  return text;
 }

@@ -94,7 +94,7 @@ function drawLazily(summary, contents) {
 /** Do `job`, and if it cannot read something, say so in `place`. */
 function explaining(place, job) {
   try {
-    job();
+    return job();
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     place.replaceChildren(element("span", { class: "fault" }, error.message));
@@ -106,6 +106,7 @@ function explaining(place, job) {
 const KIND = data.words ? "letter" : data.colours ? "colour" : "digit";
 const LIST = `the strategy's ${plural(nodes.size[0], NOUN)}`;
 const ALL_DIFFERENT = !data.repeats && data.pegs > 1;
+const OTHER_WORDS = Math.max(0, wordsAt(START).length - nodes.size[0]); // which the page can find too
 
 const sentences = (...some) => some.filter(Boolean).join(" ");
 
@@ -119,6 +120,7 @@ function showRules() {
   );
   const notes = sentences(
     data.legend,
+    OTHER_WORDS && `Off the strategy, the page also finds ${plural(OTHER_WORDS, "other allowed word")}.`,
     !data.accents && "Accents do not count.",
     nodes.weight && "The secrets are weighted: the strategy takes some to be likelier than others.",
     ALL_DIFFERENT && data.guessRepeats && `A guess may repeat a ${KIND}.`,
@@ -146,7 +148,8 @@ function whyNotOffered(answers) {
   return [
     `Your feedback to this guess has a slip. Compare it with your ${NOUN} again.`,
     answers && "An earlier answer was wrong. Check the turns above, and Undo back to it.",
-    data.listed && `Your ${NOUN} is not one of ${LIST}, so it cannot be found. ${trace}`,
+    OTHER_WORDS && `Your word is not among the ${plural(WORDS.length, NOUN)} of this game, so it cannot be found.`,
+    !OTHER_WORDS && data.listed && `Your ${NOUN} is not one of ${LIST}, so it cannot be found. ${trace}`,
     !data.listed && hasRules && `Your code breaks the rules above. ${trace}`,
   ].filter(Boolean);
 }

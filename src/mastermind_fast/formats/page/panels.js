@@ -27,8 +27,7 @@ byId("proof").textContent = data.proof;
 
 // The game of a secret that is typed in.
 
-const WINNERS = winnersBelow(0);
-const SECRETS = WINNERS.map((node) => nodes.guess[node]);
+const SECRETS = candidatesOf(START);
 
 /** The node that finds a secret. */
 function readSecret(typed) {
@@ -51,8 +50,8 @@ function trace() {
 }
 
 function drawSecretByWeight() {
-  let draw = Math.random() * massOf(WINNERS);
-  return nodes.guess[WINNERS.find((winner) => (draw -= weightOf(winner)) < 0)];
+  let draw = Math.random() * massOf(SECRETS);
+  return SECRETS.find((secret) => (draw -= weightOf(secret)) < 0);
 }
 
 byId("secret").placeholder = SECRETS[SECRETS.length >> 1];

@@ -3,33 +3,34 @@
 const FEW = 12; // so many candidates are drawn
 const FEW_IN_A_CHOICE = 3;
 const MOST_LISTED = 20000;
+const OTHERS_CAPTION = "If your word is allowed, but is none of the strategy's:";
+const IS_LARGE = own && own.codes * nodes.size[0] > MOST_PAIRS / 4; // so that a guess takes time to work out
 
-const position = () => follow(location.hash);
+let here = { ...START, steps: [] }; // the position that is shown
+let remark = ""; // to go before the next position's question
+
 const offered = () => [...byId("choices").querySelectorAll(".choice:not([hidden])")];
 
-const textOf = (winner) => nodes.guess[winner];
+/** The mass of the candidates, if they have weights. */
+const massAt = (position) => nodes.weight && !position.unlisted && massOf(candidatesOf(position));
 
-function drawCandidates(here) {
+function drawCandidates() {
   const size = sizeOf(here);
   if (size > MOST_LISTED) return [];
-  const winners = likeliestFirst(candidatesOf(here));
-  if (size === 1 && textOf(winners[0]) === guessAt(here)) return [];
-  const mass = massOf(winners);
-  const chanceOf = (winner) => (nodes.weight ? ` ${percent(weightOf(winner) / mass)}` : "");
-  const drawOne = (winner) =>
-    data.colours
-      ? element("span", {}, drawCode(textOf(winner)), chanceOf(winner))
-      : drawChip(textOf(winner) + chanceOf(winner));
-  if (size <= FEW) return [element("p", {}, "Still possible:"), ...winners.map(drawOne)];
-  const listed = () => winners.map((winner) => textOf(winner) + chanceOf(winner)).join(", ");
+  const [texts, mass] = [likeliestFirst(candidatesOf(here)), massAt(here)];
+  if (size === 1 && texts[0] === guessAt(here)) return [];
+  const chanceOf = (text) => (mass ? ` ${percent(weightOf(text) / mass)}` : "");
+  const drawOne = (text) =>
+    data.colours ? element("span", {}, drawCode(text), chanceOf(text)) : drawChip(text + chanceOf(text));
+  if (size <= FEW) return [element("p", {}, "Still possible:"), ...texts.map(drawOne)];
+  const listed = () => texts.map((text) => text + chanceOf(text)).join(", ");
   return [drawLazily([`List the ${NOUN}s`], () => element("p", { tabindex: 0 }, listed()))];
 }
 
-/** `mass` is that of all the candidates, if the secrets are weighted. */
+/** `mass` is that of all the candidates, if they have weights. */
 function drawChoice(guess, branch, mass) {
-  const winners = () => (branch.won && !branch.detour ? [branch.node] : candidatesOf(branch));
-  const few = !branch.won && branch.left <= FEW_IN_A_CHOICE ? likeliestFirst(winners()).map(textOf) : [];
-  const chance = mass ? ` · ${percent(massOf(winners()) / mass)}` : "";
+  const few = !branch.won && branch.left <= FEW_IN_A_CHOICE ? likeliestFirst(candidatesOf(branch)) : [];
+  const chance = mass && !branch.unlisted ? ` · ${percent(massAt(branch) / mass)}` : "";
   const choice = element(
     "button",
     { class: branch.won ? "choice win" : "choice", "data-feedback": feedbackOf(branch.id).short },
@@ -37,7 +38,8 @@ function drawChoice(guess, branch, mass) {
     element("span", { class: "left" }, branch.won ? "That's it!" : plural(branch.left, NOUN), chance),
     element("span", { class: "few" }, ...few.map(drawChip)),
   );
-  choice.onclick = () => (location.hash = linkTo(branch));
+  choice.classList.toggle("other", Boolean(branch.unlisted && !here.unlisted));
+  choice.onclick = () => isForShownGuess() && go(linkTo(branch));
   return choice;
 }
 
@@ -50,10 +52,11 @@ function drawFilter(guess, choices) {
     const button = element("button", {}, drawPeg(symbol));
     const label = () => button.setAttribute("aria-label", `${symbol}: ${MARKS.get(wanted[place]) ?? "not marked"}`);
     button.onclick = (event) => {
+      if (!isForShownGuess()) return;
       wanted[place] = button.firstChild.dataset.mark = steps[(steps.indexOf(wanted[place]) + 1) % steps.length];
       label();
       for (const choice of choices) choice.hidden = !fits(choice);
-      showQuestion(wanted);
+      showQuestion();
       if (event.detail) byId("now").focus({ preventScroll: true }); // after a click, Enter answers
     };
     label();
@@ -62,51 +65,46 @@ function drawFilter(guess, choices) {
   return element("span", { class: "code", dir: data.words ? "auto" : "ltr" }, ...buttons);
 }
 
-/** Names the words that fit the turns and these marks, though the strategy takes none for a secret. */
-function allowedFits(marks) {
-  if (!WORDS || !marks?.every(Boolean)) return "";
-  const here = position();
-  const last = [guessAt(here), parseInt(marks.map((mark) => "-YG".indexOf(mark)).join(""), 3)];
-  const turns = [...data.history, ...turnsTo(here).map(({ guess, id }) => [guess, id]), last];
-  const fitting = (words, [guess, id]) => words.filter((word) => score(pegsOf(guess), pegsOf(word)) === id);
-  const fits = turns.reduce(fitting, WORDS);
-  const more = fits.length > FEW ? ` and ${figure(fits.length - FEW)} more` : "";
-  return fits.length ? `Of the other allowed words, these fit: ${fits.slice(0, FEW).join(", ")}${more}.` : "";
-}
-
-function showQuestion(marks) {
+function showQuestion(preface) {
   const count = offered().length;
   const hint = data.marks && count > 1 && `${figure(count)} are listed. Press the tiles above to narrow the list.`;
   byId("question").className = count ? "" : "fault";
-  byId("question").textContent = count
-    ? sentences("Which feedback does it get?", hint)
-    : sentences(`No ${NOUN} that is still possible gets those marks.`, allowedFits(marks));
+  byId("question").replaceChildren(
+    ...(preface ? [element("b", {}, preface), " "] : []),
+    count ? sentences("Which feedback does it get?", hint) : `No ${NOUN} that is still possible gets those marks.`,
+  );
   byId("missing").open = !count;
 }
 
-function showNotice({ won, stray }, turn) {
+function showNotice({ won, stray, cut }, turn) {
   const fault = won
     ? `The link goes on after guess ${turn}, which wins.`
     : `The link answers guess ${turn} with “${stray}”, which is not possible here, so you are at that guess.`;
-  byId("notice").textContent = stray ? `${fault} The link may be damaged, or meant for another strategy.` : "";
+  byId("notice").textContent = sentences(
+    stray && `${fault} The link may be cut short, damaged, or meant for another strategy.`,
+    cut && "The link may have been cut short. Check that the turns and the guess below are yours.",
+  );
 }
 
-function showDetour({ node, won, detour }) {
+function showDetour({ node, won, detour, unlisted }) {
   byId("detour").replaceChildren();
   if (!detour) return;
-  const advice = "From there the page works out a good guess at each turn, and the strategy's figures do not apply.";
+  const advice = sentences(
+    unlisted && `None of ${LIST} fits${won ? "." : ", so the game goes on among the other allowed words."}`,
+    !won && "The page works out a good guess at each turn, and the strategy's figures do not apply.",
+  );
   byId("detour").append(
     element("b", {}, `You left the saved strategy at guess ${nodes.depth[node] + 1}.`),
-    won ? " " : ` ${advice} `,
+    ` ${advice} `,
     drawLink({ node, won: false }, "Go back to it"),
   );
 }
 
 function showPosition() {
-  const here = position();
+  here = follow(location.hash);
   const { won, chosen, detour } = here;
   const [guess, answers] = [guessAt(here), turnsTo(here).length];
-  const [turn, mass] = [won ? answers : answers + 1, nodes.weight && massOf(candidatesOf(here))];
+  const [turn, mass] = [won ? answers : answers + 1, massAt(here)];
   const choices = won ? [] : branchesAt(here).map((branch) => drawChoice(guess, branch, mass));
   const filtered = data.marks && !won;
   const source = chosen ? " · your own" : detour ? " · off the strategy" : "";
@@ -114,6 +112,7 @@ function showPosition() {
   showDetour(here);
   byId("turns").replaceChildren(...drawTurns(here));
   byId("own").hidden = won || !own;
+  byId("own-guess").value = "";
   byId("own-verdict").textContent = won ? "" : data.noOwn;
   byId("now").className = won ? "won" : "";
   byId("status").textContent = won
@@ -121,39 +120,101 @@ function showPosition() {
     : `Guess ${turn} · ${plural(sizeOf(here), NOUN)} ${answers ? "left" : "possible"}${source}`;
   byId("guess").dataset.guess = guess;
   byId("guess").replaceChildren(filtered ? drawFilter(guess, choices) : drawCode(guess));
-  byId("candidates").replaceChildren(...(won ? [] : drawCandidates(here)));
+  byId("candidates").replaceChildren(...(won ? [] : drawCandidates()));
   byId("asking").hidden = won;
   byId("choices").replaceChildren(...choices);
+  byId("choices").querySelector(".other")?.before(element("p", { id: "others" }, OTHERS_CAPTION));
   byId("choices").className = filtered ? "many" : "";
   byId("choices").scrollTop = 0;
-  showQuestion();
+  showQuestion(remark);
+  remark = "";
   byId("why").replaceChildren(...whyNotOffered(answers).map((reason) => element("li", {}, reason)));
   byId("back").hidden = !answers;
-  byId("undo").disabled = byId("restart").disabled = !answers && !detour;
+  byId("undo").disabled = byId("restart").disabled = !here.steps.length;
   byId("shared").hidden = true;
 }
 
-addEventListener("hashchange", () => {
+let arrivedAt = null; // the last link that was followed
+let busyUntil = 0; // a click or a key from before this time was aimed at a position that is gone
+
+const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+
+/** Show the position of the address bar. Where that takes time, a sign of work is painted first. */
+async function arrive(focusing) {
+  arrivedAt = location.hash;
+  const isSlow = IS_LARGE && (/own|try/i.test(location.hash) || follow(location.hash).detour);
+  if (isSlow) {
+    [busyUntil, byId("working").hidden] = [Infinity, false];
+    await painted();
+  }
   showPosition();
-  byId("now").focus();
-});
-showPosition();
-byId("now").focus({ preventScroll: true });
+  if (isSlow) [busyUntil, byId("working").hidden] = [performance.now(), true];
+  byId("now").focus(focusing);
+}
+
+function go(link) {
+  location.hash = link;
+  arrive(); // at once, so that the next key finds the new position
+}
+
+addEventListener("hashchange", () => location.hash === arrivedAt || arrive());
+arrive({ preventScroll: true });
+
+// A guess of the player's own, in place of the one that is shown.
+
+function checkHardMode(guess) {
+  const secret = pegsOf(candidatesOf(here)[0]);
+  for (const earlier of guessesTo(here)) {
+    const hint = brokenHint(pegsOf(guess), pegsOf(earlier), secret);
+    if (!hint) continue;
+    const symbol = `“${symbolsOf(earlier)[hint.place]}”`;
+    const often = hint.times > 1 ? ` at least ${hint.times} times` : "";
+    const duty = hint.times ? `use ${symbol}${often}` : `keep ${symbol} in place ${hint.place + 1}`;
+    throw new RangeError(`Hard mode forbids “${guess}”: after “${earlier}”, a guess must ${duty}.`);
+  }
+}
+
+/** The guess in the field. If it cannot be played, the page says why instead. */
+function typedGuess() {
+  return explaining(byId("own-verdict"), () => {
+    const guess = readGuess(byId("own-guess").value);
+    if (data.hard && guess !== guessAt(here)) checkHardMode(guess);
+    return guess;
+  });
+}
+
+const playOwn = (guess) => go(linkOf([...here.steps, ...naming({ guess, chosen: true })]));
+
+/** Whether an answer is surely to the guess that is shown. If another was typed, that is put up and asked about. */
+function isForShownGuess() {
+  if (!byId("own-guess").value.trim()) return true;
+  const guess = typedGuess();
+  if (guess === guessAt(here)) return true;
+  if (guess) {
+    remark = `You typed “${guess}”, so that is now the guess.`;
+    playOwn(guess);
+  } else byId("own-guess").focus();
+  return false;
+}
+
+byId("own").onsubmit = (event) => {
+  event.preventDefault();
+  const guess = typedGuess();
+  if (guess) playOwn(guess);
+};
 
 // The game's buttons and keys.
 
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PIXELS = 20;
 
-function undo() {
-  location.hash = linkBefore(position());
-}
+const undo = () => go(linkBefore(here.steps));
 
 function share() {
   const [caption, field] = byId("shared").children;
   byId("shared").hidden = false;
   caption.textContent = "The link to this position";
-  field.value = location.href.split("#")[0] + linkTo(position()).replace(/#$/, "");
+  field.value = location.href.split("#")[0] + linkTo(here).replace(/#$/, "");
   field.focus();
   field.select();
   // Where the browser keeps the clipboard shut, the link is there to be copied by hand.
@@ -161,7 +222,8 @@ function share() {
 }
 
 function pressKey(event) {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("form input")) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input")) return;
+  if (event.timeStamp < busyUntil) return;
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   const choices = offered();
   if (event.key.toLowerCase() === "u") undo();
@@ -174,49 +236,33 @@ function pressKey(event) {
   event.preventDefault();
 }
 
-// An answer redraws the game, so the rest of a double click would fall on whatever took its place.
-let lastAnswer = null;
+// Nearly every control redraws or moves something, so the rest of a double click would fall on what took its place.
+let lastPress = null;
 
 /** Not every browser counts the taps of a finger, so their times and places are compared too. */
-function repeatsAnswer({ detail, timeStamp, clientX, clientY }) {
-  if (!lastAnswer || !detail) return false;
-  const distance = Math.hypot(clientX - lastAnswer.clientX, clientY - lastAnswer.clientY);
-  return detail > 1 || (timeStamp - lastAnswer.timeStamp < DOUBLE_TAP_MS && distance < DOUBLE_TAP_PIXELS);
+function repeatsPress({ detail, timeStamp, clientX, clientY, target }) {
+  if (!lastPress || !detail) return false;
+  if (lastPress.isTile && target.closest("#guess button")) return false; // quick presses step through the marks
+  const distance = Math.hypot(clientX - lastPress.clientX, clientY - lastPress.clientY);
+  return detail > 1 || (timeStamp - lastPress.shownAt < DOUBLE_TAP_MS && distance < DOUBLE_TAP_PIXELS);
 }
 
-function dropSecondClick(event) {
-  if (repeatsAnswer(event)) {
+function dropStrayClick(event) {
+  const { type, detail, timeStamp, clientX, clientY, target } = event;
+  if (timeStamp < busyUntil || repeatsPress(event)) {
     event.preventDefault();
     event.stopPropagation();
-  } else if (event.type === "click") lastAnswer = event.target.closest(".choice") && event;
+  } else if (type === "click") {
+    const isTile = target.closest("#guess button") && !byId("own-guess").value.trim();
+    const press = { shownAt: Infinity, clientX, clientY, isTile };
+    lastPress = detail && target.closest("a, button, summary") && press;
+    painted().then(() => (press.shownAt = performance.now())); // nobody aims at what a slow device has yet to show
+  }
 }
 
-byId("undo").onclick = byId("back").onclick = undo;
-byId("restart").onclick = () => (location.hash = linkTo(START));
+byId("undo").onclick = undo;
+byId("back").onclick = () => go(linkBefore(stepsTo(here)));
+byId("restart").onclick = () => go(linkTo(START));
 byId("share").onclick = share;
 addEventListener("keydown", pressKey);
-for (const type of ["mousedown", "click"]) addEventListener(type, dropSecondClick, { capture: true });
-
-// A guess of the player's own, in place of the one that is shown.
-
-function readGuess(typed) {
-  const symbols = readSymbols(typed);
-  const text = symbols.join(data.joiner);
-  const twice = symbols.find((symbol, place) => symbols.indexOf(symbol) < place);
-  const refuse = (reason) => {
-    throw new RangeError(`“${text}” ${reason}.`);
-  };
-  if (WORDS) return findText(symbols, WORDS) ?? refuse(`is not among the ${plural(WORDS.length, NOUN)} of this game`);
-  if (twice && !own.repeats) refuse(`repeats “${twice}”, and no guess here may`);
-  if (COLOURS.get(symbols[0]) === own.barred) refuse("starts with 0, and no guess here may");
-  return text;
-}
-
-byId("own").onsubmit = (event) => {
-  event.preventDefault();
-  explaining(byId("own-verdict"), () => {
-    location.hash = linkTo(withGuess(position(), readGuess(byId("own-guess").value), true));
-    byId("own-guess").value = byId("own-verdict").textContent = "";
-    byId("now").focus(); // the game may be there already
-  });
-};
+for (const type of ["mousedown", "click"]) addEventListener(type, dropStrayClick, { capture: true });

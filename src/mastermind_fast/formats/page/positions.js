@@ -2,9 +2,15 @@
 
 const nodes = data.nodes;
 
-// A candidate is known by its winner: the node that finds it.
-const weightOf = (winner) => nodes.weight?.[winner] ?? 1;
-const massOf = (winners) => winners.reduce((mass, winner) => mass + weightOf(winner), 0);
+const WINNERS = winnersBelow(0); // the node that finds each secret
+const WEIGHTS = nodes.weight && new Map(WINNERS.map((winner) => [nodes.guess[winner], nodes.weight[winner]]));
+
+const weightOf = (text) => WEIGHTS?.get(text) ?? 1;
+const massOf = (texts) => texts.reduce((mass, text) => mass + weightOf(text), 0);
+
+function likeliestFirst(texts) {
+  return [...texts].sort((one, other) => weightOf(other) - weightOf(one) || (one < other ? -1 : 1));
+}
 
 /** The first node after `node` that is not below it. */
 function endOf(node) {
@@ -29,11 +35,6 @@ function winnersBelow(node) {
     if (nodes.wins[below]) winners.push(below);
   }
   return winners;
-}
-
-function likeliestFirst(winners) {
-  const byText = (one, other) => (nodes.guess[one] < nodes.guess[other] ? -1 : 1);
-  return [...winners].sort((one, other) => weightOf(other) - weightOf(one) || byText(one, other));
 }
 
 /** The turns from the root to `node`, and its own if that has `won`. */
@@ -61,9 +62,9 @@ function spread(size, most) {
 
 /** The best of the guesses that are tried, after the `earlier` ones. Candidates come first, and so win ties. */
 function suggest(candidates, earlier) {
-  const texts = likeliestFirst(candidates).map((winner) => nodes.guess[winner]);
+  const texts = likeliestFirst(candidates);
   if (candidates.length <= 2) return texts[0];
-  const [secrets, weights] = [candidates.map((winner) => pegsOf(nodes.guess[winner])), candidates.map(weightOf)];
+  const [secrets, weights] = [candidates.map(pegsOf), candidates.map(weightOf)];
   const most = Math.min(MOST_TRIED, Math.floor(MOST_PAIRS / secrets.length));
   const hints = data.hard ? earlier.map(pegsOf) : [];
   const masses = new Float64Array(data.win + 1);
@@ -73,7 +74,7 @@ function suggest(candidates, earlier) {
     ...spread(own.codes, most).map(textAt),
   ]) {
     const [guess, ids] = [pegsOf(text), []];
-    if (!hints.every((hint) => keepsHints(guess, hint, secrets[0]))) continue;
+    if (hints.some((hint) => brokenHint(guess, hint, secrets[0]))) continue;
     for (let index = 0; index < secrets.length; index++) {
       const id = score(guess, secrets[index]);
       if (!masses[id]) ids.push(id);
@@ -91,65 +92,87 @@ function suggest(candidates, earlier) {
 
 // A position is a node, and whether its guess has won. Once the player has left the tree at that node, it also
 // has a `detour`: the turns since; the `candidates`; and the `guess` that is up, if one was `chosen` or worked out.
+// It is `unlisted` if no secret fits, so that its candidates are words that the strategy takes for none.
 
 const START = { node: 0, won: false };
 
-const candidatesOf = (position) => position.candidates ?? winnersBelow(position.node);
+function candidatesOf({ node, won, candidates }) {
+  return candidates ?? (won ? [node] : winnersBelow(node)).map((winner) => nodes.guess[winner]);
+}
+
 const sizeOf = (position) => position.candidates?.length ?? nodes.size[position.node];
 
 function turnsTo({ node, won, detour }) {
   return detour ? [...turnsInTree(node, false), ...detour] : turnsInTree(node, won);
 }
 
+const rowsTo = (position) => [...data.history, ...turnsTo(position).map(({ guess, id }) => [guess, id])];
+const guessesTo = (position) => rowsTo(position).map(([guess]) => guess);
+
 function guessAt(position) {
   if (!position.detour) return nodes.guess[position.node];
-  const earlier = [...data.history.map(([guess]) => guess), ...turnsTo(position).map(({ guess }) => guess)];
-  return (position.guess ??= suggest(position.candidates, earlier));
+  return (position.guess ??= suggest(position.candidates, guessesTo(position)));
 }
 
 /** The position with another guess up. `chosen` says that it is the player's own. */
 function withGuess(position, guess, chosen) {
-  const { node, detour = [] } = position;
+  const { node, unlisted, detour = [] } = position;
   if (!detour.length && guess === nodes.guess[node]) return { node, won: false };
-  return { node, won: false, detour, candidates: candidatesOf(position), guess, chosen };
+  return { node, won: false, unlisted, detour, candidates: candidatesOf(position), guess, chosen };
 }
 
-/** What can follow the guess: for each feedback id, the position and its number of candidates. */
-function branchesAt(position) {
-  if (!position.detour) return branchesOf(position.node);
-  const { node, detour, chosen = false } = position;
+/** The allowed words that fit the turns, secrets or not. */
+function wordsAt(position) {
+  const fitting = (words, [guess, id]) => words.filter((word) => score(pegsOf(guess), pegsOf(word)) === id);
+  return rowsTo(position).reduce(fitting, WORDS ?? []);
+}
+
+/** For each feedback id that these codes give the guess, the position off the tree and its number of candidates. */
+function split(position, codes, unlisted) {
+  const { node, detour = [] } = position;
   const [guess, parts] = [guessAt(position), new Map()];
-  const pegs = pegsOf(guess);
-  for (const winner of position.candidates) {
-    const id = score(pegs, pegsOf(nodes.guess[winner]));
-    (parts.get(id) ?? parts.set(id, []).get(id)).push(winner);
+  const [pegs, chosen] = [pegsOf(guess), position.detour && Boolean(position.chosen)];
+  for (const code of codes) {
+    const id = score(pegs, pegsOf(code));
+    (parts.get(id) ?? parts.set(id, []).get(id)).push(code);
   }
   return [...parts]
     .sort(([one], [other]) => one - other)
     .map(([id, candidates]) => {
-      const [turn, won] = [{ guess, chosen, id, left: candidates.length }, id === data.win];
-      return { id, left: turn.left, node, won, detour: [...detour, turn], candidates, guess: won ? guess : null };
+      const [left, won] = [candidates.length, id === data.win];
+      const turns = [...detour, { guess, chosen, id, left }];
+      return { id, left, node, won, unlisted, detour: turns, candidates, guess: won ? guess : null };
     });
+}
+
+/** What can follow the guess: the feedback of the candidates, and then any that only other words give. */
+function branchesAt(position) {
+  const { node, detour, candidates, unlisted } = position;
+  const branches = detour ? split(position, candidates, unlisted) : branchesOf(node);
+  if (!WORDS || unlisted) return branches;
+  const ids = new Set(branches.map(({ id }) => id));
+  return [...branches, ...split(position, wordsAt(position), true).filter(({ id }) => !ids.has(id))];
 }
 
 // A position's link names the feedback that leads to it: #1b0w/0b1w. Off the tree it names each guess too, by
 // its number: #own8/1b0w/try93/0b1w has one that the player chose, and one that the page worked out.
 
 const GUESS_STEP = /^(own|try)(\d+)$/i;
+const END = "end"; // follows a last step that could be the start of a longer one: #own8/end
 
-function stepsTo(position) {
-  const naming = ({ guess, chosen }) => (chosen === undefined ? [] : [(chosen ? "own" : "try") + numberOf(guess)]);
-  const steps = turnsTo(position).flatMap((turn) => [...naming(turn), feedbackOf(turn.id).link]);
-  return position.chosen ? [...steps, ...naming(position)] : steps;
+const naming = ({ guess, chosen }) => (chosen === undefined ? [] : [(chosen ? "own" : "try") + numberOf(guess)]);
+const stepsTo = (position) => turnsTo(position).flatMap((turn) => [...naming(turn), feedbackOf(turn.id).link]);
+
+function mayBeCut(step) {
+  const isLonger = ({ link }) => link.length > step.length && link.toUpperCase().startsWith(step.toUpperCase());
+  return GUESS_STEP.test(step) || (data.marks ? step.length < data.pegs : Object.values(data.feedbacks).some(isLonger));
 }
 
-const linkTo = (position) => "#" + stepsTo(position).join("/");
+const linkOf = (steps) => "#" + (steps.length && mayBeCut(steps.at(-1)) ? [...steps, END] : steps).join("/");
+const linkTo = (position) => linkOf([...stepsTo(position), ...(position.chosen ? naming(position) : [])]);
 
-/** The link to where the player was before the last answer, or before the guess of their own. */
-function linkBefore(position) {
-  const steps = stepsTo(position).slice(0, -1);
-  return "#" + (steps.at(-1)?.startsWith("try") ? steps.slice(0, -1) : steps).join("/");
-}
+/** The link to where the player was before the last of these steps. */
+const linkBefore = (steps) => linkOf(steps.slice(0, steps.at(-2)?.startsWith("try") ? -2 : -1));
 
 function unescaped(link) {
   try {
@@ -166,22 +189,37 @@ function stepsOf(link) {
   return steps.split(/[#/]/).filter((step) => step || steps.includes("-"));
 }
 
-/** The position that a link leads to. If a step is not possible, `stray` is that step. */
+/** The branch that a step names. Older pages wrote `short`, of which chat programs cut all the last dashes. */
+function branchNamed(position, step, mayBeOld) {
+  const bare = (text) => text.toUpperCase().replace(/-+$/, "");
+  const branches = position.won ? [] : branchesAt(position);
+  const spelled = (way, some) => some.find(({ id }) => bare(feedbackOf(id)[way]) === bare(step));
+  return spelled("link", branches) ?? spelled("short", mayBeOld ? branches.filter(({ unlisted }) => !unlisted) : []);
+}
+
+/**
+ * The position that a link leads to, with the `steps` that were taken.
+ * `stray` is the step that was not possible, if any; and `cut` says that the last one may have lost its end.
+ */
 function follow(link) {
-  // Older pages wrote `short`, whose last dashes chat programs cut: all of them, if it has nothing else.
-  const bare = (step) => step.toUpperCase().replace(/-+$/, "");
-  let position = START;
-  for (const step of stepsOf(link)) {
-    const [, kind, number] = GUESS_STEP.exec(step) ?? [];
+  const [written, steps] = [stepsOf(link), []];
+  const mayBeOld = !(data.marks && /x/i.test(link));
+  let [position, cut] = [START, false];
+  for (const [index, step] of written.entries()) {
+    const [, kind, number] = GUESS_STEP.exec(step.toLowerCase()) ?? [];
+    const isLast = index === written.length - 1;
     if (own && kind && number < own.codes && !position.won) {
-      position = withGuess(position, textAt(Number(number)), kind.toLowerCase() === "own");
-      continue;
+      if (kind === "try" && isLast) return { ...position, steps, cut: true }; // its feedback always follows
+      position = withGuess(position, textAt(Number(number)), kind === "own");
+      steps.push(kind + number);
+    } else {
+      const next = branchNamed(position, step, mayBeOld);
+      if (!next && (!step || (isLast && step.toLowerCase() === END))) continue;
+      if (!next) return { ...position, steps, stray: step };
+      position = next;
+      steps.push(feedbackOf(next.id).link);
     }
-    const branches = position.won ? [] : branchesAt(position);
-    const spelled = (way) => branches.find(({ id }) => bare(feedbackOf(id)[way]) === bare(step));
-    const next = spelled("link") ?? spelled("short");
-    if (!next && step) return { ...position, stray: step };
-    position = next ?? position;
+    cut = isLast && mayBeCut(step);
   }
-  return position;
+  return { ...position, steps, cut };
 }
