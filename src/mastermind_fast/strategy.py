@@ -45,9 +45,10 @@ class Strategy:
         lower_bound: int | None = None,
         proven: bool = False,
         claim: str | None = None,
+        objective: str | None = None,
     ) -> None:
         self._game, self._spec = game, spec_of(game)
-        self._played = GameTree(self._spec, tree, rows, lower_bound, proven, claim)
+        self._played = GameTree(self._spec, tree, rows, lower_bound, proven, claim, objective)
 
     @property
     def game(self) -> Game:
@@ -74,6 +75,11 @@ class Strategy:
     @property
     def worst(self) -> int:
         return self._played.worst
+
+    @property
+    def objective(self) -> str | None:
+        """What `proven` and `lower_bound` are about; None after `solve` or `load`."""
+        return self._played.objective
 
     @property
     def proven(self) -> bool:
@@ -141,7 +147,7 @@ class Strategy:
     def __repr__(self) -> str:
         return (
             f"<Strategy for {self._game!r}: opener {self.opener!r}, total {self.total}, "
-            f"average {self.average:.4f}, worst {self.worst}{', proven' if self.proven else ''}>"
+            f"average {self.average:.4f}, worst {self.worst}{self._played.proof_note}>"
         )
 
     def _repr_html_(self) -> str:
@@ -159,6 +165,7 @@ class Strategy:
             "lower_bound": played.lower_bound,
             "proven": played.proven,
             "claim": played.claim,
+            "objective": played.objective,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -166,13 +173,14 @@ class Strategy:
         state = {"version": 0, "claim": None} | {name.lstrip("_"): value for name, value in state.items()}
         check_pickle(state)
         rows = tuple(Row(*row) for row in state["rows"])
-        known = state["lower_bound"], state["proven"], state["claim"]
+        known = state["lower_bound"], state["proven"], state["claim"], state.get("objective")
         Strategy.__init__(self, state["game"], state["tree"], rows, *known)
 
 
 def strategy_of(played: GameTree, game: Game | None = None) -> Strategy:
     game = game_of(played.spec) if game is None else game
-    return Strategy(game, played.tree, played.history, played.lower_bound, played.proven, played.claim)
+    known = played.lower_bound, played.proven, played.claim, played.objective
+    return Strategy(game, played.tree, played.history, *known)
 
 
 def tree_of(strategy: Strategy) -> GameTree:

@@ -14,6 +14,8 @@ import mastermind_fast as mm
 from mastermind_fast.certifier import tables
 from mastermind_fast.checker import proof, reading
 from mastermind_fast.formats import certificate
+from mastermind_fast.games.hard_mode import HARD_RULE
+from mastermind_fast.games.prompts import HARD_MODE
 from mastermind_fast.strategy import tree_of
 
 JAR = mm.Game(3, 4).with_weights(colours=[4, 3, 2, 1])
@@ -41,6 +43,43 @@ def with_tree(made, strategy):
 
 def verdict(made):
     return proof.check(made).statement.split(". ", 3)[-1]
+
+
+# What is said
+
+
+def test_hard_mode_is_stated_with_how_often_a_symbol_is_due(make):
+    """If one a were enough after two were marked, bcda would be allowed, and the total 12."""
+    game = mm.Game.from_words(["bzaa", "czaa", "dzaa", "ezaa"], guesses=["axxa", "bcda"], scoring="by-place")
+    made, rule = make(game, opening=["axxa"], hard=True), HARD_RULE.removeprefix("each guess ")
+    assert (made.total, mm.optimal(game, opening=["axxa"]).total) == (14, 12)
+    assert "at least as often as" in rule
+    assert rule in HARD_MODE
+    assert f"Every later guess {rule}." in verdict(made)
+
+
+@pytest.mark.parametrize(("objective", "bound"), [("average", 206), ("worst", 4)])
+def test_json_has_the_objective_beside_proven(run, objective, bound):
+    options = ["-p", 3, "-c", 4, "--objective", objective, "--certificate", "a.proof", "--json"]
+    for [said] in run("optimal", *options).objects, run("verify", "a.proof", "--json").objects:
+        assert (said["objective"], said["proven"], said["lower_bound"]) == (objective, True, bound)
+
+
+@pytest.mark.parametrize(
+    ("symbol", "said"),
+    [
+        ("2,\u28003", r'"2,\u28003"'),
+        ("2,\u31643", r'"2,\u31643"'),
+        ('2","3', r'"2\",\"3"'),
+        (r"\u2800", r'"\\u2800"'),
+        ("grün.", '"grün."'),
+    ],
+)
+def test_a_symbol_is_stated_as_one(make, symbol, said):
+    made = make(mm.Game(1, symbols=["1", symbol, "x"]), history=[(symbol, (0, 0))], opening=[symbol])
+    statement = proof.check(made).statement
+    assert f'over "1", {said}, "x". ' in statement
+    assert f"fits {said}:0b0w. Play opens with {said}, until" in statement
 
 
 # Weights
@@ -180,7 +219,7 @@ def test_a_tail(make, refusal, knuth):
 
 
 def test_hard_mode(make, refusal):
-    assert "Every guess keeps each G" in verdict(make(RHYMES, hard=True))
+    assert "Every guess keeps every G" in verdict(make(RHYMES, hard=True))
     after = make(RHYMES, hard=True, opening=["silk"])
     assert after.total > mm.optimal(RHYMES, opening=["silk"]).total
     assert "not shown" in refusal(with_question(after, hard=False))

@@ -3,6 +3,8 @@
 import gzip
 import io
 import json
+import re
+import unicodedata
 import zlib
 from dataclasses import dataclass
 from typing import Any, BinaryIO, TypeAlias
@@ -16,6 +18,10 @@ MAGIC = b"mastermind-fast certificate "
 CLAIM_TYPES = {1: "<u4", 2: "<u8"}  # by version
 OBJECTIVES = ("average", "worst", "tail")
 SCORINGS = ("black-white", "black", "total", "by-place")
+_BLANK = re.compile(  # Python calls these printable
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\ufffc"
+    "\U00013441\U00013442\U00016fe4\U0001d159\U000e0100-\U000e01ef]"
+)
 
 NEVER = 1 << 47  # the highest bound, which serves for what cannot be done
 UNCAPPED = 1 << 20  # above every cap on the guesses
@@ -91,6 +97,17 @@ def require(fact: object, otherwise: str) -> None:
 def limit(count: int, most: int, things: str) -> None:
     if count > most:
         raise TooLarge(f"a certificate may have {most:,} {things} at most")
+
+
+def quoted(text: str) -> str:
+    """Text from a file in quotes, with whatever prints as a blank or as nothing escaped."""
+    return _BLANK.sub(lambda blank: ascii(blank[0])[1:-1], json.dumps(text, ensure_ascii=False))
+
+
+def shown(code: str) -> str:
+    """A code for a sentence, in quotes if some of it could pass for the sentence's own punctuation."""
+    is_plain = not (_BLANK.search(code) or re.search(r'[,.:"\\]', unicodedata.normalize("NFKC", code)))
+    return code if is_plain else quoted(code)
 
 
 def read(stream: BinaryIO) -> Certificate:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 
 from .positions import ScoredGame
-from .reading import Array, Question
+from .reading import Array, Question, quoted, shown
 
 
 def text(question: Question, pegs: Array) -> str:
@@ -28,7 +28,11 @@ def about_the_game(question: Question, game: ScoredGame) -> Iterable[str]:
         listed = digest(text(question, pegs) for pegs in game.codes)
         codes = f"the words of a list ({len(game.codes):,} of length {question.pegs}, {listed})"
     else:
-        codes = f"the codes of length {question.pegs} over {', '.join(question.symbols)}"
+        is_plain = all(
+            len(symbol) == 1 and symbol.isascii() and symbol.isalnum() for symbol in question.symbols
+        )
+        symbols = question.symbols if is_plain else map(quoted, question.symbols)
+        codes = f"the codes of length {question.pegs} over {', '.join(symbols)}"
         codes += "" if question.repeats or question.guess_repeats else ", with no symbol twice"
         codes += "" if question.leading_zero else ", with no leading 0"
     yield f"The guesses are {codes}"
@@ -36,7 +40,7 @@ def about_the_game(question: Question, game: ScoredGame) -> Iterable[str]:
     secrets = [text(question, pegs) for pegs in game.codes[game.secrets]]
     traits = ["has no symbol twice"] * (question.guess_repeats and not (question.repeats or question.words))
     if question.history:
-        rows = (f"{text(question, game.codes[guess])}:{feedback}" for guess, feedback in question.history)
+        rows = (f"{shown(text(question, game.codes[guess]))}:{said}" for guess, said in question.history)
         traits.append(f"fits {', '.join(rows)}")
     if question.secrets is not None or question.only is not None:
         traits.append(f"is on a list ({digest(secrets)})")
@@ -49,12 +53,15 @@ def about_the_game(question: Question, game: ScoredGame) -> Iterable[str]:
 def about_the_play(question: Question, game: ScoredGame) -> Iterable[str]:
     later = "later " if question.opening else ""
     if question.opening:
-        opening = ", ".join(text(question, game.codes[guess]) for guess in question.opening)
+        opening = ", ".join(shown(text(question, game.codes[guess])) for guess in question.opening)
         yield f"Play opens with {opening}, until one candidate is left"
     if question.consistent:
         yield f"Every {later}guess is a candidate"
     if question.hard:
-        yield f"Every {later}guess keeps each G so far in its place, and has each Y so far"
+        yield (
+            f"Every {later}guess keeps every G in its place, and has each symbol at least as often as "
+            "any one earlier row marked it G or Y"
+        )
     if question.max_guesses:
         yield f"No game takes more {guesses(question)} than {question.max_guesses}"
 

@@ -53,10 +53,10 @@ def verify(
 
     def show() -> None:
         if as_json:
-            proof = {"proven": True, "claim": strategy.claim, "statement": statement} if statement else {}
-            display.emit(
-                **display.figures(strategy), **proof, **({"secrets_from_file": True} if inferred else {})
-            )
+            names = "objective", "proven", "lower_bound", "claim"
+            proof = {name: getattr(strategy, name) for name in names} | {"statement": statement}
+            source = {"secrets_from_file": True} if inferred else {}
+            display.emit(**display.figures(strategy), **(proof if statement else source))
         else:
             display.summary(strategy, "all found on replay" + " in hard mode" * hard)
             if inferred:

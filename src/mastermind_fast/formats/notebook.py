@@ -18,7 +18,7 @@ def summary(played: GameTree) -> str:
     return (
         f"<p><b>Strategy</b> for <code>{escape(repr(played.spec))}</code>: "
         f"opener <code>{escape(played.opener)}</code>, total {played.total:,}, {mass_of_all}"
-        f"average {played.average:.4f}, worst {played.worst}{', proven' if played.proven else ''}</p>"
+        f"average {played.average:.4f}, worst {played.worst}{played.proof_note}</p>"
         f"{f'<p>{escape(played.claim)}</p>' if played.claim else ''}"
         f"<table>{''.join(table)}</table>"
     )

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from ..checker.reading import shown
 from ..errors import plural
-from ..rules import AVERAGE, TAIL, WORST
+from ..rules import AVERAGE, OBJECTIVES, TAIL, WORST
 from .game_tree import GameTree
-from .history import describe, narrow
+from .history import narrow
 from .problem import Problem
 
 _MEASURES = {AVERAGE: "total", WORST: "worst case", TAIL: "count of secrets that need the worst case"}
@@ -18,15 +19,19 @@ def with_claim(
     """The claim names the objective, its proven value or bound, and every limit that this rests on."""
     spec, secrets = problem.spec, sum(played.distribution)
     is_listed = spec.definition.secrets or secrets < len(narrow(spec, problem.history))
+    rows = (f"{shown(spec.codebook.text(guess))}:{spec.scoring.short(id_)}" for guess, id_ in problem.history)
+    opening = ", ".join(shown(spec.codebook.text(guess)) for guess in problem.opening)
+    later = " after the opening" if opening else ""  # which is played as given
     limits = [
-        f"after {describe(spec, problem.history)}" if problem.history else "",
+        f"after {', '.join(rows)}" if problem.history else "",
         f"for a list of {plural(secrets, 'secret')}" if is_listed else "",
-        f"with the opening {', '.join(map(spec.codebook.text, problem.opening))}" if problem.opening else "",
-        "guessing only candidates" if problem.consistent else "",
-        "in hard mode" if problem.hard else "",
+        f"with the opening {opening}" if opening else "",
+        f"guessing only candidates{later}" if problem.consistent else "",
+        f"in hard mode{later}" if problem.hard else "",
         f"within {plural(max_guesses, 'guess')}" if max_guesses else "",
     ]
     measure = (_MEASURES if spec.weights is None else _WEIGHTED)[objective]
     least = f"least {measure} is {played.lower_bound}"
     verdict = f"Proven: the {least}" if played.proven else f"Not proven to be the best. The {least} or more"
-    return replace(played, claim=", ".join([verdict, *filter(None, limits)]) + ".")
+    name = next(name for name, number in OBJECTIVES.items() if number == objective)
+    return replace(played, objective=name, claim=", ".join([verdict, *filter(None, limits)]) + ".")

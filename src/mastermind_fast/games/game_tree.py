@@ -24,6 +24,14 @@ class GameTree:
     lower_bound: int | None = None
     proven: bool = False
     claim: str | None = None  # a sentence: what was proven or bounded, and under which limits
+    objective: str | None = None  # what `lower_bound` and `proven` are about
+
+    @property
+    def proof_note(self) -> str:
+        """For the end of a line of figures, of which just one is proven."""
+        if not self.proven:
+            return ""
+        return f", proven for the objective {self.objective}" if self.objective else ", proven"
 
     @property
     def opener(self) -> str:

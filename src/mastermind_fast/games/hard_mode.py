@@ -1,4 +1,4 @@
-"""Wordle's hard mode: a guess keeps every G in its place, and has each colour as often as a row marked it."""
+"""Wordle's hard mode."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -12,6 +12,11 @@ from ..tree import DEPTH, GUESS, WINS, parents
 from .game_tree import GameTree
 from .history import Row, is_won
 from .spec import GameSpec
+
+HARD_RULE = (
+    "each guess keeps every G in its place, and has each symbol at least as often as any one earlier row "
+    "marked it G or Y"
+)
 
 
 def check_hard(spec: GameSpec, hard: object) -> bool:

@@ -1,12 +1,11 @@
 """A game's rules and its feedback, in words for a language model."""
 
 from ..errors import plural
+from .hard_mode import HARD_RULE
 from .spec import GameSpec
 
 HOW_TO_REPLY = "End your reply with your guess, between <guess> and </guess>."
-HARD_MODE = (
-    "This is hard mode: a guess must keep every G in its place, and use every symbol that was marked G or Y."
-)
+HARD_MODE = f"This is hard mode: {HARD_RULE}."
 _WORDS_SHOWN = 100  # no one could know a list so short, and it fits in a prompt
 
 
