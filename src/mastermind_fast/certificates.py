@@ -13,11 +13,13 @@ from .errors import MastermindError, StrategyFileError, TooLargeError
 from .formats import files
 from .games.problem import Position, Problem
 from .runtime.checkpoint import Checkpoint
+from .runtime.interrupts import one_interrupt
 from .runtime.pool import count_workers
 from .runtime.progress import Progress, Reporter, reporter
 from .strategy import Strategy, strategy_of, tree_of
 
 
+@one_interrupt()
 def check_certificate(
     path: str | os.PathLike[str],
     *,

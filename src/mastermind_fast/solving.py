@@ -27,6 +27,7 @@ from .greedy.builder import Builder, choose
 from .greedy.tasks import grow_trees
 from .rules import OBJECTIVES, Rule, check_rule
 from .runtime.checkpoint import Checkpoint
+from .runtime.interrupts import one_interrupt
 from .runtime.pool import OutOfTime, Pool, count_workers
 from .runtime.progress import Progress, Reporter, reporter
 from .runtime.warming import warm_workers
@@ -44,6 +45,7 @@ class SearchInterrupted(KeyboardInterrupt):
         self.strategy = strategy
 
 
+@one_interrupt()
 def solve(
     game: Game,
     rule: Rule = "minimax",
@@ -78,6 +80,7 @@ def solve(
     return Strategy(game, tree, problem.history)
 
 
+@one_interrupt()
 def optimal(
     game: Game,
     objective: str = "average",
@@ -119,10 +122,11 @@ def optimal(
     job = "" if checkpoint is None else problem.identity(root, "optimal", objective, cap, limit)
     cache_bytes, levels = _share_memory(problem, root, memory, threads if executor else 1, seconds)
     terms = exact_terms.Terms(problem, OBJECTIVES[objective], cap, cache_bytes, uuid.uuid4().hex, levels)
-    with _checkpoint(checkpoint, job, problem) as saved:
-        optimiser = Optimiser(terms, root, saved, report, threads, executor)
-        findings = optimiser.findings
-        try:
+    saved = _checkpoint(checkpoint, job, problem)
+    optimiser = Optimiser(terms, root, saved, report, threads, executor)
+    findings = optimiser.findings
+    try:
+        with saved:
             if seconds < math.inf:
                 warm_workers(
                     partial(_compile, problem.spec, problem.consistent, terms.objective), threads, executor
@@ -131,12 +135,12 @@ def optimal(
                 optimiser.run(limit, seconds)
             if request and (best := findings.best()):
                 request.fulfil(strategy_of(best, game), count_workers(workers, None), saved, report)
-        except KeyboardInterrupt:
-            best = findings.best()
-            raise SearchInterrupted(strategy_of(best, game) if best else None) from None
-    if best := findings.best():
-        report(Progress(1, 1, *findings.bounds()))
-        return strategy_of(best, game)
+        if best := findings.best():
+            report(Progress(1, 1, *findings.bounds()))
+            return strategy_of(best, game)
+    except KeyboardInterrupt:
+        best = findings.best()
+        raise SearchInterrupted(strategy_of(best, game) if best else None) from None
     if findings.least_worst() > cap:
         raise NoStrategyError(f"no strategy always wins within {plural(cap, 'guess')}", proven=True)
     raise NoStrategyError(

@@ -7,6 +7,7 @@ import numpy as np
 from .. import checks
 from ..game import Game, spec_of
 from ..games.spec import make_spec
+from ..runtime.interrupts import one_interrupt
 from ..runtime.pool import count_workers, run_one
 from ..runtime.progress import Reporter, reporter
 from ..runtime.stop import Stop
@@ -34,6 +35,7 @@ class StaticInterrupted(KeyboardInterrupt):
         self.best = best
 
 
+@one_interrupt()
 def static(
     game: Game,
     *,

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from ..errors import ContradictionError, FaultyTreeError, MastermindError, NoStrategyError
+from ..runtime.interrupts import one_interrupt
 from .exit_codes import BAD_INPUT, FAILED, INTERRUPTED, PIPE_CLOSED
 from .streams import OutputError, guard_streams
 from .terminal import tell
@@ -12,9 +13,10 @@ from .terminal import tell
 
 def main() -> None:
     guard_streams()
-    code = run(sys.argv[1:])
-    if code in (INTERRUPTED, PIPE_CLOSED):
-        os._exit(code)  # a normal exit would wait for a thread that is still compiling
+    with one_interrupt():
+        code = run(sys.argv[1:])
+        if code in (INTERRUPTED, PIPE_CLOSED):
+            os._exit(code)  # a normal exit would wait for a thread that is still compiling
     sys.exit(code)
 
 

@@ -9,6 +9,7 @@ import click
 
 from ..errors import MastermindError, quote
 from ..rules import OBJECTIVES
+from ..runtime.interrupts import one_interrupt
 from ..strategy import Strategy
 from . import display, options, outputs
 from .arguments import tree_arguments
@@ -74,11 +75,12 @@ def optimal(
             except NoCertificateError as error:
                 assert error.strategy
                 strategy, interrupt = error.strategy, error
-    if isinstance(interrupt, KeyboardInterrupt):
-        tell(f"Interrupted{', with no certificate' if certificate else ''}. The best tree so far:")
-    outputs.deliver(
-        lambda: _show(strategy, objective, as_json), (save.path, lambda path: save.write(strategy, path))
-    )
+    with one_interrupt(postponed=True):
+        if isinstance(interrupt, KeyboardInterrupt):
+            tell(f"Interrupted{', with no certificate' if certificate else ''}. The best tree so far:")
+        outputs.deliver(
+            lambda: _show(strategy, as_json), (save.path, lambda path: save.write(strategy, path))
+        )
     if interrupt:
         raise interrupt
 
@@ -89,11 +91,11 @@ def _bytes(text: str) -> int:
     return int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " "))
 
 
-def _show(strategy: Strategy, objective: str, as_json: bool) -> None:
+def _show(strategy: Strategy, as_json: bool) -> None:
     if as_json:
         bounds = {"proven": strategy.proven, "lower_bound": strategy.lower_bound, "claim": strategy.claim}
-        display.emit(objective=objective, **display.figures(strategy), **bounds)
+        display.emit(objective=strategy.objective, **display.figures(strategy), **bounds)
         return
-    display.summary(strategy, f"objective {objective}")
+    display.summary(strategy, f"objective {strategy.objective}")
     print()
     say(strategy.claim or "")

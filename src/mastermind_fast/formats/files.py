@@ -6,13 +6,18 @@ import os
 import re
 import shutil
 import sys
+import time
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO, TypeAlias, cast
 
 from ..errors import MastermindError, StrategyFileError, TooLargeError, quote
+
+if sys.platform != "win32":
+    import fcntl
 
 Source: TypeAlias = str | os.PathLike[str]  # "-" is standard input or output
 
@@ -136,14 +141,38 @@ def _is_stream(path: Path) -> bool:
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[BinaryIO]:
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        with draft.open("xb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    """Write a hidden draft, and rename it. Its writer locks it, so a draft with no lock is from a crash."""
+    prefix = f".{zlib.crc32(os.fsencode(path.name)):08x}-"  # the name itself may leave no room for more
+    for draft in path.parent.glob(f"{prefix}*.part"):
+        _clear_if_stale(draft)
+    while True:
+        draft = path.with_name(f"{prefix}{uuid.uuid4().hex}.part")
+        try:
+            with draft.open("xb") as stream:
+                if sys.platform != "win32":
+                    with suppress(OSError):  # a disk with no locks, on which no draft is cleared either
+                        fcntl.flock(stream, fcntl.LOCK_EX)
+                if not draft.exists():  # a rival cleared it just before it was locked
+                    continue
+                with suppress(FileNotFoundError):
+                    shutil.copymode(path, draft)
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+                if sys.platform == "win32":
+                    stream.close()
+                draft.replace(path)
+                return
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _clear_if_stale(draft: Path) -> None:
+    with suppress(OSError):
+        if sys.platform == "win32":  # it removes no open file, but a draft is closed just before its rename
+            if time.time() - draft.stat().st_mtime > 60:
+                draft.unlink()
+        elif draft.is_file():
+            with draft.open("rb") as stream:
+                fcntl.flock(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                draft.unlink()
