@@ -3,6 +3,7 @@
 import pytest
 
 import mastermind_fast as mm
+from mastermind_fast.analysis import ranking
 from mastermind_fast.exact import optimiser, terms
 
 GAME = mm.Game(4, 5)
@@ -18,6 +19,15 @@ def test_a_total_that_would_overflow_is_refused(cap, monkeypatch):
 def test_lists_of_moves_that_would_not_fit_are_refused_first():
     with pytest.raises(mm.TooLargeError, match="raise `memory`"):
         mm.optimal(mm.Game(7, 9 + 3), secrets=range(0, 9**7, 39000))
+
+
+def test_a_list_of_guesses_that_would_not_fit_is_refused(monkeypatch):
+    with pytest.raises(mm.TooLargeError, match="list 4,782,969 guesses"):
+        mm.rank_guesses(mm.Game(7, 9).with_secrets([1, 2]), top=None)
+    monkeypatch.setattr(ranking, "MAX_RANKED", 3)
+    with pytest.raises(mm.TooLargeError, match="list 5 guesses"):
+        mm.openers(GAME)
+    assert len(mm.rank_guesses(GAME, top=3)) == 3
 
 
 def test_a_search_never_runs_past_its_lists_of_moves(monkeypatch):

@@ -5,6 +5,7 @@ import re
 import threading
 from unittest import mock
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -132,6 +133,14 @@ def test_threads_and_weights_change_nothing(monkeypatch):
     assert (reports[-1].done, reports[-1].best) == (reports[-1].total, reports[-1].lower_bound)
 
 
+def test_a_wide_board_with_few_secrets():
+    game = mm.Game(17, 2).with_secrets([1, 2, 100_000])
+    table = Table(spec_of(game))
+    assert (game.score_many(np.arange(len(game))[:, None], game.secrets) == table.ids[:, : len(game)].T).all()
+    found = mm.static(game)
+    assert (len(found.guesses), found.proven, game.separates(found.guesses)) == (1, True, True)
+
+
 def interrupt(*_):
     raise KeyboardInterrupt
 
@@ -177,6 +186,7 @@ def test_the_command(run, monkeypatch):
     [
         (lambda: mm.static(mm.Game(6, 6)), "limit is 1 GiB"),
         (lambda: mm.static(mm.Game(20, 20)), "limit is 1 GiB"),
+        (lambda: mm.static(mm.Game(28, 2).with_secrets([1, 2])), "limit is 50,000,000"),
         (lambda: mm.static(mm.Game(), time_limit=-1), "time_limit must be"),
         (lambda: mm.Game(8, 12).separates([]), "stops at 50,000,000"),
         (lambda: mm.Game().separates("1122"), "a list of guesses"),

@@ -25,6 +25,8 @@ from ..sampled.mending import no_fit
 from ..sampled.shortlist import shortlist
 from ..sampled.survey import Survey
 
+MAX_RANKED = 1 << 22  # guesses in one list, each of which takes about 500 bytes
+
 
 @dataclass(frozen=True)
 class RankedGuess:
@@ -59,6 +61,8 @@ def rank_guesses(
     problem, position = set_problem(spec, history, consistent=consistent, hard=hard)
     if top == 0:
         return []
+    if top is None or top > MAX_RANKED:
+        _check_length(len(position) if rule in UNMEASURED else len(problem.allowed(position)))
     few = top is not None and top <= MAX_LEADERS
 
     def rank(_: None, stop: Stop) -> list[RankedGuess]:
@@ -121,8 +125,17 @@ def _costs(rule: Rule, sizes: NDArray[np.int64]) -> NDArray[np.number]:
     return costs.get(rule, -(bits + WIN_BITS.get(rule, 0) * chance).round(12))
 
 
+def _check_length(guesses: int) -> None:
+    if guesses > MAX_RANKED:
+        raise TooLargeError(
+            f"this would list {guesses:,} guesses, and the limit is {MAX_RANKED:,}: "
+            "`rank_guesses` with a smaller `top` gives the best few"
+        )
+
+
 def describe(problem: Problem, position: Position, guesses: Codes, stop: Stop) -> list[RankedGuess]:
     """Guesses with their figures."""
+    _check_length(len(guesses))
     twins = twins_at(problem, position)[guesses] if len(guesses) > MAX_LEADERS else guesses
     distinct, rows = np.unique(twins, return_inverse=True)
     runs = part_sizes(problem, position, distinct, stop, by_mass=False)

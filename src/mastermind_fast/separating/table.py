@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import TooLargeError
+from ..games.codebook import MAX_LISTED
 from ..games.confusion import joint_labels
 from ..games.numbering import multiset_keys, pieces
 from ..games.spec import GameSpec
 from ..kernels.lanes import LANES
-from ..kernels.tables import aligned, padded_to_blocks
+from ..kernels.tables import aligned
 from .kernels.pairs import Pairs
 
 MAX_BYTES = 1 << 30
@@ -24,12 +25,19 @@ class Table:
                 f"a static search holds every secret's feedback to every guess: {size:,} bytes here, "
                 "and the limit is 1 GiB; `separates` needs no such table"
             )
+        if self.guesses > MAX_LISTED:
+            raise TooLargeError(
+                f"a static search weighs every guess: {self.guesses:,} here, and the limit is "
+                f"{MAX_LISTED:,}; `separates` takes the guesses that you give it"
+            )
         self.secret_codes = spec.secret_at(np.arange(self.secrets))
-        self.planes = spec.codebook.numbering.listing()
+        self._secret_planes = spec.codebook.planes(self.secret_codes)
         self.ids = aligned(self.secrets * self.blocks, spec.scoring.dtype).reshape(self.secrets, -1)
-        padded = padded_to_blocks(self.planes)
-        for some in pieces(self.secrets, 1 + self.blocks // 4):
-            self.ids[some] = spec.scoring.table(padded, self.planes[:, self.secret_codes[some]]).T
+        for columns in pieces(self.blocks * LANES, spec.pegs):
+            codes = np.arange(*columns.indices(self.blocks * LANES))
+            planes = spec.codebook.planes(codes.clip(max=self.guesses - 1))  # the last fills up its block
+            for some in pieces(self.secrets, 1 + len(codes) // (4 * LANES)):
+                self.ids[some, columns] = spec.scoring.table(planes, self._secret_planes[:, some]).T
 
     def confused(self, guesses: Sequence[int], most: int, generator: np.random.Generator) -> Pairs:
         """The pairs of secrets that give each guess the same feedback; if over `most`, so many at random."""
@@ -56,5 +64,5 @@ class Table:
         """Where only their own wins tell anagrams apart, all but one of each kind. No set has fewer."""
         if self.spec.scoring.anagram_id is None:
             return []
-        kinds = multiset_keys(self.planes[:, self.secret_codes], self.spec.colours)
+        kinds = multiset_keys(self._secret_planes, self.spec.colours)
         return list(map(int, np.delete(self.secret_codes, np.unique(kinds, return_index=True)[1])))

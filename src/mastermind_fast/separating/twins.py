@@ -27,8 +27,9 @@ def _by_place(table: Table, chosen: Sequence[int]) -> Codes:
     So all that matters of a place is which of the guesses agree there.
     """
     patterns: dict[tuple[int, ...], int] = {}
-    keys = np.empty(table.planes.shape[::-1], np.int64)
-    for place, pegs in enumerate(table.planes):
+    planes = table.spec.codebook.numbering.listing()
+    keys = np.empty(planes.shape[::-1], np.int64)
+    for place, pegs in enumerate(planes):
         column = pegs[list(chosen)].tolist()
         pattern = tuple(map(column.index, column))
         firsts = [column.index(colour) if colour in column else -1 for colour in range(table.spec.colours)]
