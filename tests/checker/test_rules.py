@@ -185,21 +185,23 @@ def test_the_sieve_drops_no_guess_below_its_goal(game, spread):
         (False, 3, (7, 20)),
         (False, 4, (90,)),
     ]:
-        scored, space = (
-            layout.game._replace(is_total=is_total),
-            games.new_workspace(layout, np.zeros(1, np.uint8)),
-        )
+        scored = layout.game._replace(is_total=is_total)
+        space, spare = (games.new_workspace(layout, np.zeros(1, np.uint8)) for _ in range(2))
         for size in sizes:
             dead = rng.sample(range(game.colours), rng.choice([0, min(3, max(game.colours - game.pegs, 0))]))
             pool = np.flatnonzero(~np.isin(pegs, dead).any(axis=1)).tolist()
             members = np.array(sorted(rng.sample(pool, min(size, len(pool)))), np.uint16)
             most, parts, floors, by_clashes = counting_floors(table, members, scored.weights, left, is_total)
+            # Multisets know no weights. Under weights, over 32 feedbacks are not counted one by one.
+            plain = scored._replace(is_weighted=False, weights=np.ones_like(scored.weights))
+            plain_floors = counting_floors(table, members, plain.weights, left, is_total)[2]
+            most_said = scored.feedbacks - 1 if scored.is_weighted and scored.feedbacks > 32 else most
+            assert probe(plain, Position(members, left, 0), most, 0, spare)[2] <= plain_floors.min()
             for goal in (min(floors.min() + 1, NEVER), np.sort(floors)[len(floors) // 20]):
-                found, scanned, by_groups = probe(scored, Position(members, left, 0), most, int(goal), space)
-                assert found == most or (found > most and scored.is_weighted)
+                found, scanned, _ = probe(scored, Position(members, left, 0), most, int(goal), space)
+                assert found == most_said >= most
                 assert np.isin(parts[floors < goal], parts[space.is_open]).all()
                 assert scanned == min(goal, by_clashes.min())
-                assert by_groups <= floors.min() or scored.is_weighted  # where it is not used
 
 
 def test_the_floor_by_multisets_is_close_where_it_is_used():

@@ -1,5 +1,8 @@
 """Raising a bound in steps, from one sitting to the next, as benchmarks/long_proof.py does for 5x8."""
 
+import argparse
+import importlib
+import json
 import math
 import tempfile
 import uuid
@@ -8,7 +11,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import codes_of, family, problems
+from support import ROOT, codes_of, family, problems
 
 import mastermind_fast as mm
 from mastermind_fast import reference
@@ -44,6 +47,20 @@ def test_a_bound_never_passes_the_optimum_of_brute_force(data, game, workers, pa
     ours, theirs = data.draw(problems(game, most_secrets=15))
     (least,) = reference.optimum(codes_of(game), "average", **theirs)
     assert_sound(game, least, [least - 2, least, least + 1], workers, **ours)
+
+
+def test_the_script_bounds_each_opener_below_its_least_total(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    script, game = importlib.import_module("long_proof"), mm.Game(3, 3)
+    given = argparse.Namespace(workers=1, width=2, minutes=math.inf, finish=[])
+    script.work(game, tmp_path / "3x3.json", Checkpoint(), given)
+    results, codes = json.loads((tmp_path / "3x3.json").read_text()), codes_of(game)
+    assert list(results) == ["111", "112", "123"]
+    (best,) = reference.optimum(codes, "average")
+    for opener, known in results.items():
+        (least,) = reference.optimum(codes, "average", opening=[codes[game.encode(opener)]])
+        assert best <= max(bound for bound, _ in known["steps"]) <= least <= known["found"]
+    assert mm.load(tmp_path / "3x3.txt", game).total == best
 
 
 @pytest.mark.parametrize("opening", [(), ("1123",), ("1122",), ("1234",)], ids=str)

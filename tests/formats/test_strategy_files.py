@@ -1,12 +1,13 @@
 import json
 import pickle
+import random
 import shutil
 import subprocess
 from contextlib import suppress
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT, RULES, codes_of, family, games, problems, replayed, same_tree
 
@@ -233,16 +234,21 @@ def test_bad_files(text, message, tmp_path):
         mm.load(tmp_path / "tree")
 
 
-@settings(max_examples=400)
-@given(
-    text=st.sampled_from([JSON, NOTATION, LINES, GAMES, (DATA / "version-2.json").read_text()]),
-    rng=st.randoms(use_true_random=True),
+@pytest.mark.parametrize(
+    "text",
+    [JSON, NOTATION, LINES, GAMES, (DATA / "version-2.json").read_text()],
+    ids=["json", "knuth", "lines", "games", "json-2"],
 )
-def test_a_damaged_file_is_refused_or_still_right(text, rng):
-    start = rng.randrange(len(text))
-    patch = rng.choice([*'RGB0129,;:(){}[]"x', "", "null", "-1", "1e99", "[[]]", "true"])
-    with suppress(mm.MastermindError):
-        strategy = parse(text[:start] + patch + text[start + rng.choice([0, 1, 1, 4, 30]) :])
+def test_a_damaged_file_is_refused_or_still_right(text):
+    rng, opened = random.Random(0), []
+    for _ in range(200):
+        start = rng.randrange(len(text))
+        patch = rng.choice([*'RGB0129,;:(){}[]"x \n', "", "null", "-1", "1e99", "[[]]", "true"])
+        if (damaged := text[:start] + patch + text[start + rng.choice([0, 1, 1, 4, 30]) :]) != text:
+            with suppress(mm.MastermindError):
+                opened.append(parse(damaged))
+    assert 0 < len(opened) < 100
+    for strategy in [parse(text), *opened]:
         secrets = [codes_of(strategy.game)[number] for number in tree_of(strategy).secrets]
         assert sum(map(len, replayed(strategy, secrets))) == strategy.total
 
