@@ -36,12 +36,23 @@ def review(run, log, *options):
         "sep=;\n" + LOG.replace(",", ";"),
         "Replies\n\n# made on Monday, by hand\n" + LOG.replace("bob,", "# and now, bob\nbob,"),
         json.dumps(ROWS),
+        "```jsonl\n# a run\n" + "\n// next\n".join(map(json.dumps, ROWS)) + "\n```",
         json.dumps(ROWS, indent=2),
         "\n".join(json.dumps(row, indent=2) for row in ROWS),
         '{"game": 1, "secret": 3632, "replies": ["1122", null, "3632"]}\n\n'
         '{"game": 2, "secret": "1111", "reply": null}',
     ],
-    ids=["CSV", "UTF-16", "semicolons", "title", "array", "indented array", "indented objects", "JSON lines"],
+    ids=[
+        "CSV",
+        "UTF-16",
+        "semicolons",
+        "title",
+        "array",
+        "comments",
+        "indented array",
+        "indented objects",
+        "JSON lines",
+    ],
 )
 def test_invalid_moves_are_counted(run, log):
     ran = review(run, log, "--json")
@@ -129,7 +140,7 @@ def test_a_win_ends_a_game_and_so_does_a_turn_that_starts_again(run, log, games)
 
 
 def test_a_name_is_one_however_its_accents_are_stored(run):
-    log = "player,game,secret,reply\nZo\xeb,\xe9,3632,1122\nZoe\u0308,e\u0301,3632,3632\n"
+    log = "player,game,secret,reply\nZo\xeb,\xe9\uff11,3632,1122\nZoe\u0308,e\u03011,3632,3632\n"
     [player] = review(run, log, "--by", "player", "--json").objects
     assert (player["games"], player["wins"]) == (1, 1)
 
@@ -179,6 +190,7 @@ def test_a_long_reply_is_read_whole(run):
         ("game,secret,reply\n1,1122,a\n1,3344,b\n", [], "'secret' is not the same"),
         ("game,secret,reply\n1,1122,a\n,1122,b\n", [], "which is no name"),
         ("game,secret,reply\n#REF!,1122,a\n", [], "which is no name"),
+        ('{"game": NaN, "secret": "1122", "reply": "a"}', [], "which is no name"),
         ("secret,reply\n1127,a\n", [], "not one of"),
         ("secret,reply,feedback\n3632,1122,0b0w\n", [], "gets 1b0w from the secret 3632, not 0b0w"),
         ('{"secret": "1122", "reply": "a"}\n{', [], "line 2, '{': this is no whole JSON object"),

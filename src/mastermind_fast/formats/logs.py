@@ -22,6 +22,7 @@ from .inputs import MAX_TURNS, accepts, read_code, read_turn
 from .records import ERROR, HEAD, Columns, Record, Records, blaming, cells_of
 
 _REPLY = "reply", "replies", "response", "completion", "messages", "guess"  # its column, the likeliest first
+_MISSING = "", "NaN", "nan", "NA", "N/A", "n/a", "null"  # as programs write a cell with no value
 _NO_HEADER = (
     "a log needs a column named reply, and a column named secret or the feedback: "
     "give other names with --column reply=NAME or --column secret=NAME"
@@ -155,11 +156,11 @@ def _starts_again(turn: int, last: int, *, is_named: bool) -> bool:
 def _name_and_group(source: Source, record: Record, label: str) -> tuple[str | None, str]:
     number, text, cells = record
     name, group = (
-        unicodedata.normalize("NFC", str((cells or {}).get(column, ""))) for column in ("game", label)
+        unicodedata.normalize("NFKC", str((cells or {}).get(column, ""))) for column in ("game", label)
     )
     if not cells or "game" not in cells:
         return None, group
-    if not name or ERROR.match(name):  # no one can tell whose turn it is
+    if name in _MISSING or ERROR.match(name):  # no one can tell whose turn it is
         with blaming(source, number, text):
             raise MastermindError(f"the cell in the column 'game' is {quote(name)}, which is no name")
     return name, group
