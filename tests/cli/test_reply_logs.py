@@ -164,6 +164,12 @@ def test_json_is_read_across_its_chunks_and_without_replies_too(run):
         )
 
 
+def test_a_code_in_braces_is_no_json(run):
+    assert (
+        run("review", "-", "--json", "--effort", "bits", typed="{1 1 2 2} 1 0").objects[0]["guess"] == "1122"
+    )
+
+
 def test_replies_after_a_win_get_a_notice(run):
     ran = review(run, "game,secret,reply\n1,1122,1122\n1,1122,3344\n", "--json")
     assert (ran.code, [move["valid"] for move in ran.objects]) == (0, [True, False])
@@ -183,7 +189,7 @@ def test_a_long_reply_is_read_whole(run):
         ("", [], "has no replies"),
         ("secret,text\n1122,hi\n", [], "needs a column named reply"),
         ("reply\n1122\n", [], "a column named secret"),
-        ('{"reply": "1122"}', [], "or the game's secret"),
+        ('{"reply": "1122"}', [], "--column secret=NAME"),
         ("secret,turn,reply\n1122,3,a\n1122,2,b\n", [], "turn 2 follows turn 3"),
         ("secret,reply\n1122,a,b\n", [], "line 2, '1122,a,b': too many cells"),
         ('secret,reply\n1122,"open\n1122,more\n', [], "a quote is never closed"),

@@ -110,7 +110,7 @@ def read_replied_games(
     read_secret = lru_cache(1 << 16)(partial(_read_secret, spec, secret))
     games: list[LoggedGame] = []
     under_way: dict[tuple[str, str], tuple[LoggedGame, int]] = {}  # each with its last turn
-    names = Counter[str]()
+    names, seen = Counter[str](), set[str]()
     for record in log:
         (number, text, cells), (name, group) = record, _name_and_group(source, record, label)
         with blaming(source, number, text):
@@ -118,6 +118,7 @@ def read_replied_games(
                 raise MastermindError(_NO_HEADER)
             if label != "game" and label not in cells:
                 raise MastermindError(f"there is no column {quote(label)} for --by")
+            seen.update(cells)
             replies, is_list = _read_replies(cells)
             turn = int(digits[0]) if (digits := re.search(r"\d{1,9}", cells.get("turn", ""))) else -1
             is_whole = name is None and is_list and (turn < 0 or len(replies) != 1)
@@ -140,6 +141,8 @@ def read_replied_games(
             under_way[key] = game, turn
     if not any(game.rows or game.fault for game in games):
         raise MastermindError(f"{name_of(source)} has no replies")
+    if not any(map(seen.issuperset, proofs)):  # each object of JSON has fields of its own
+        raise MastermindError(f"{name_of(source)}: {_NO_HEADER}")
     return games
 
 

@@ -28,7 +28,8 @@ _REMARK = re.compile(r"(?<!\s)\s+#(?!\d[\d,.]{0,9} \*?[\dX-]{1,9}/\d).*")  # "#4
 _REMARK_ON_NAME = re.compile(r"(?<!\s)\s+#\s+[^\d\s].*")  # "Game #1" and "Game # 1" are names
 _AFTER_QUOTE = re.compile(r'(?<=")[ \xa0]+(?:(?=[,;\t|])|(?:#[^"]*)?$)')  # strict CSV allows nothing there
 _JSON = re.compile(r'\s*(?:\[\s*["\[{]|\[ *\n|\{\s*")')
-_BETWEEN_OBJECTS = re.compile(r"(?:[\s,\[\]\x1a]|(?:#|//|```).*)*")  # comments and Markdown's fences too
+_OBJECT = re.compile(r"""\{\s*(?:}|["'].{0,200}?["']\s*:)""")  # {1, 1, 2, 2} is a code
+_BETWEEN_OBJECTS = re.compile(r"(?:[\s,\[\]\x1a]+|(?:#|//|```).*)*")  # comments and Markdown's fences too
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _NAMES = {  # of the columns that have several, the likeliest first
     "word": ("word", "secret", "code"),
@@ -84,7 +85,7 @@ class Records:
         with reading(self.source) as stream:
             next_line = partial(stream.readline, self._longest_line + 2)
             start = stream.read(MAX_JSON if self.preview else MAX_LINE) + next_line()
-            if self.is_log and start.startswith("{", next(_BETWEEN_OBJECTS.finditer(start)).end()):
+            if self.is_log and _OBJECT.match(start, next(_BETWEEN_OBJECTS.finditer(start)).end()):
                 yield from self._from_objects(start, stream.read)
                 return
             if not self.verbatim and is_program(start):
