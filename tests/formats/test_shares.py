@@ -17,6 +17,16 @@ HISTORY = [(guess, GAME.score(guess, "crane")) for guess in PLAYED]
 ROWS = "⬛⬛🟩⬛🟩", "⬛🟩🟩🟨🟩", "🟩🟩🟩🟩🟩"
 GRID, GUESSES = "\n".join(ROWS), "\n".join(PLAYED)
 SHARE = f"Wordle 1,234 3/6\n\n{GRID}\n"
+SLACK = {
+    ord("⬛"): ":black_large_square:",
+    ord("🟨"): ":large_yellow_square:",
+    ord("🟩"): ":large_green_square:",
+}
+DISCORD = {ord("⬛"): ":white_large_square: ", ord("🟨"): ":blue_square: ", ord("🟩"): ":orange_square: "}
+BESIDE = "\n".join(map("{} {}".format, ROWS, PLAYED))
+AFTERWORDS = (
+    "\nWordleBot\nSkill 80/99\nLuck 5/99\n🔥 Streak: 12\n🟩 12 days\nMerci\n7\nsee example.org/w?a=1\n"
+)
 
 
 @pytest.fixture(autouse=True)
@@ -39,6 +49,14 @@ def lists(run):
         ("- slate grace crane", GRID.replace("🟩", "🟧").replace("🟨", "🟦")),
         ("- slate grace crane", f"Wordle 1.234 🎉 3/6*\r\n\r\n{GRID}\r\n\r\nhttps://example.org/wordle"),
         ("- slate grace crane", f"joguei term.ooo #412 *3/6 🔥 5\n{GRID}"),
+        ("- slate grace crane", SHARE.translate(SLACK)),
+        ("- slate grace crane", SHARE.translate(DISCORD)),
+        ("-", BESIDE.translate(SLACK)),
+        ("-", "\n".join(map("{} {}".format, PLAYED, ROWS)).translate(SLACK)),
+        ("- slate grace crane", SHARE + AFTERWORDS),
+        ("- slate grace crane", GRID + AFTERWORDS),
+        ("-", SHARE + AFTERWORDS + GUESSES),
+        ("-", BESIDE + AFTERWORDS),
         ("--secret crane -", SHARE + GUESSES),
         ("-", f"{GUESSES}\n{SHARE}"),
         ("-", "Wordle 1 234 3/6\n" + "\n".join(map("{} ||{}||".format, ROWS, map(str.upper, PLAYED)))),
@@ -67,6 +85,13 @@ def test_each_way_to_tell_a_game(arguments, text, run):
         ("-", SHARE + SHARE, 2, "line 6, 'Wordle 1,234 3/6': this is a second share text"),
         ("-", SHARE + "slate\nstune\ncrane", 2, "--guesses FILE allows more"),
         ("- slate", f"Daily Quordle 7\n{ROWS[0]} {ROWS[1]}", 2, "has several boards"),
+        ("- slate", f"term.ooo/2 #412\n\n{ROWS[0]}   {ROWS[1]}\n{ROWS[2]}", 2, "has several boards"),
+        ("- slate", f"{ROWS[0]}\t{ROWS[1]}".translate(SLACK), 2, "has several boards"),
+        ("- slate crane", "#SUTOM #67 2/6\n🟥🟦🟡🟦🟦\n🟥🟥🟥🟥🟥", 2, "red squares and circles"),
+        ("- slate grace crane", f"joguei term.ooo 412 *4/6 🔥 5\n{GRID}", 1, "the title says 4/6"),
+        ("-", BESIDE.replace("grace", "grac"), 2, "line 2"),
+        ("-", f"{ROWS[0]} slate\nstune -GGYG", 2, "line 2"),
+        ("-", SHARE + GUESSES + "\ntrace", 2, "3 rows, for 4 guesses"),
         ("- slate", "slate --G-G", 2, "is no share text"),
         ("slate crane", "", 2, "slate has no feedback: add that or the grid, or give --secret"),
         ("stune crane --secret crane", "", 2, "'stune' is not in this game's list"),
@@ -80,6 +105,32 @@ def test_what_does_not_add_up_is_named(arguments, text, code, message, run):
     ran = run("review", *arguments.split(), *WORDLE, typed=text)
     assert (ran.code, ran.out) == (code, "")
     assert message in ran.err
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "assist crane:--Y--",
+        "assist crane",
+        "assist crane:--Y-- --scoring wordle -p 5",
+        "assist crane:--Y-- --boards 2",
+        "score crane slate",
+        "solve --opening crane",
+        "solve --secret crane",
+        "optimal --history crane:--Y--",
+        "solve --secrets answers",
+        "review slate crane --secret crane",
+        "review - slate grace crane",
+    ],
+)
+def test_words_need_a_list(arguments, run):
+    ran = run(*arguments.split(), typed=SHARE)
+    assert ran.code == 2 and "--words FILE --scoring wordle" in " ".join(ran.err.split())
+
+
+def test_a_slip_in_a_code_is_no_word(run):
+    assert "--words" not in run("score", "RGBX", "RGBY", "--symbols", "RGBY").err
+    assert "add --scoring wordle" in run("review", "-", *PLAYED, "--words", "answers", typed=SHARE).err
 
 
 def test_a_review_ends_in_lines_to_share(run):

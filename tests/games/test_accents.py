@@ -42,7 +42,9 @@ def test_only_accents_go(words, count):
 
 
 def test_the_weights_of_a_words_spellings_add_up():
-    weighted = GAME.with_weights({"barao": 1, "côtes": 2, "cotés": 3})
+    weighted = GAME.with_secrets(GAME.encode(["barão", "côtes"])).with_weights(
+        {"barao": 1, "côtes": 2, "cotés": 3}
+    )
     assert dict(zip(weighted.decode(weighted.secrets), weighted.weights, strict=True)) == {
         "barão": 1,
         "côtes": 5,

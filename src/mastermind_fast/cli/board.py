@@ -23,7 +23,7 @@ from ..games.game_tree import GameTree
 from ..games.history import narrow
 from ..games.numbering import Codes
 from ..games.scorings import ALIASES, DEFAULT_SCORING, SCORINGS
-from ..games.weights import by_rank
+from ..games.weights import by_rank, define_weights
 from ..games.words import spell
 from .options import Command, several
 
@@ -76,7 +76,7 @@ class BoardOptions:
         )
         if self.common is not None:
             weights = by_rank(spec_of(game), weights, self.common)
-        return game.with_weights(weights, colours=_read_numbers(self.colour_weights))
+        return make_game(define_weights(spec_of(game), weights, _read_numbers(self.colour_weights)))
 
     def _unweighted_game(self) -> Game:
         if self.words is not None:

@@ -1,5 +1,6 @@
 """Codes, turns, secrets and word lists, as people type and save them."""
 
+import csv
 import logging
 import re
 from collections.abc import Callable, Iterator
@@ -10,7 +11,7 @@ from math import isclose
 from typing import TypeAlias
 
 from ..errors import InvalidCodeError, InvalidFeedbackError, MastermindError, plural, quote
-from ..games.alphabet import letters
+from ..games.alphabet import fold, letters
 from ..games.game_tree import GameTree
 from ..games.history import Row
 from ..games.numbering import Codes
@@ -22,6 +23,7 @@ from .records import ERROR, FILLER, HEAD, NUMBER, Columns, Records, blaming, cel
 CHUNK = 1 << 15  # secrets read at a time
 MAX_WORDS = 2_000_000
 MAX_TURNS = 1_000  # of a game
+FOR_WORDS = "for a game of words, give a list of them, as in --words FILE --scoring wordle"
 
 _SPREADSHEET = re.compile(r"(\d+)\.0+|(\d\d+),0+|=?\"(.+)\"|'(.+?)'?")  # a number, or text kept as text
 _POWER = re.compile(r"(\d)[.,](\d+)[Ee]\+(\d\d?)")
@@ -30,6 +32,8 @@ _TURN_NUMBER = re.compile(r"(?i)(?:(?:guess|move|round|row|turn) ?)?#?(\d\d?)(?:
 _DECIMAL = re.compile(r"(?<=\d)\.0+\b")
 _QUOTED = re.compile("^\\[?['\"\u2018\u201c](.+)['\"\u2019\u201d]]?$")
 _FLOAT = re.compile(r"\d*\.?\d+(?:[Ee][+-]?\d+)?")
+_FIGURE = re.compile(r"[+-]?[.,]?\d[\d\s.,'%Ee+-]*")
+_SEVERAL = "there are several columns of numbers: name the weights' in a header, with --column weight=NAME"
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum):?")
 _notice = logging.getLogger("mastermind_fast").warning
 
@@ -55,7 +59,17 @@ def read_code(spec: GameSpec, text: str, guessed: bool = False) -> int:
             raise InvalidCodeError(f"{error}; if a spreadsheet dropped a leading zero, {advice}") from None
         if guessed and spec.definition.words and len(letters(text)) == spec.pegs and ";" not in str(error):
             raise InvalidCodeError(f"{error}; --guesses FILE allows more words") from None
+        if is_stray_word(spec, text):
+            raise InvalidCodeError(f"{error}; {FOR_WORDS}") from None
         raise
+
+
+def is_stray_word(spec: GameSpec, text: str) -> bool:
+    """Whether a text is a word, though the game is a board, and most of its letters are no symbols."""
+    if spec.definition.words or spec.codebook.alphabet.joiner or len(text) < 3 or not text.isalpha():
+        return False
+    symbols = set(map(fold, spec.definition.symbols))
+    return 2 * sum(letter not in symbols for letter in fold(text)) > len(text)
 
 
 def read_turn(spec: GameSpec, text: str) -> Row:
@@ -82,8 +96,10 @@ def _read_bare_turn(spec: GameSpec, text: str) -> Row:
             continue
     if complaint:
         raise complaint
+    if is_stray_word(spec, first := text[: gaps[0].start()] if gaps else text):
+        read_code(spec, first)
     if gaps and not accepts(read_code, spec, text):
-        read_code(spec, text.rpartition(":")[0] or text[: gaps[0].start()], guessed=True)
+        read_code(spec, text.rpartition(":")[0] or first, guessed=True)
     example = f"{spec.codebook.text(0)}:{spec.scoring.short(0)}"
     raise InvalidFeedbackError(f"expected a guess and its feedback, like {example}, not {quote(text)}")
 
@@ -105,15 +121,26 @@ def read_entries(
     column, symbols = ("secret", "".join(spec.definition.symbols)) if spec else ("word", "")
     is_data = partial(_is_secret, spec) if spec else None
     weights, has_words = list[float](), spec is None or spec.definition.words
+    is_weights, places, ranks = source == columns.weights_from, set[int](), list[float]()
     found = Records(source, columns, [[column]], ["weight"], is_data, symbols, preview)
     for (line, text, cells), following in pairwise(chain(found, [(0, "", None)])):
         item, weight = (cells[column], cells.get("weight")) if cells else (text, None)
         if has_words and not cells and not text.isalpha():
             with blaming(source, line, text):
                 item, weight = _split_word(text)
+        if is_weights and (weight is None if cells else has_words and weight):
+            with blaming(source, line, text):
+                figures = _figures(text, item)
+                if cells:  # no column has a known name, so there must be just one that it could be
+                    places |= figures.keys()
+                    weight = next(iter(figures.values()), "")
+                elif min(figures, default=0) < 0 < max(figures, default=0):  # a rank may come first
+                    ranks.append(float("0" + re.sub(r"\D", "", figures.pop(min(figures)))))
+                if len(places) > 1 or len(figures) > 1 or ranks[-2:] != sorted(ranks[-2:]):
+                    raise MastermindError(_SEVERAL)
         if weight:
             value = float(number[0]) if (number := _FLOAT.match(weight.replace(",", ""))) else 0.0
-            if not (weights or source == columns.weights_from):
+            if not (weights or is_weights):
                 _notice(
                     f"The numbers in {name_of(source)} are left out. To weigh by them, give it as --weights."
                 )
@@ -122,6 +149,17 @@ def read_entries(
                 return
             weights.append(value)
         yield line, text, item, weight
+
+
+def _figures(row: str, item: str) -> dict[int, str]:
+    """The cells of a row that hold numbers, by their distance from the item's. Spaces part no cells."""
+    row = re.sub(r"\s#.*", "", row)
+    for mark in "\t;,|":
+        cells = [cell.strip() for cell in next(csv.reader([row], delimiter=mark, skipinitialspace=True))]
+        if item in cells:
+            rest = enumerate(cells, -cells.index(item))
+            return {place: cell for place, cell in rest if place and _FIGURE.fullmatch(cell)}
+    return {}
 
 
 def _split_word(line: str) -> tuple[str, str | None]:

@@ -9,17 +9,23 @@ from itertools import chain, pairwise
 from ..errors import ContradictionError, MastermindError, plural
 from ..games.alphabet import letters
 from ..games.history import Row
+from ..games.scorings.by_place import with_emoji
 from ..games.spec import GameSpec
 from .files import Source, name_of
-from .inputs import MAX_TURNS, accepts, read_code, read_turn
+from .inputs import FOR_WORDS, MAX_TURNS, accepts, read_code, read_turn
 from .records import Line, blaming, cells_of
 
 UNTOLD = -1  # in place of a feedback id
 NO_GUESSES = "a share text holds no guesses"
 
-_SQUARES = re.compile("(?:[\u2b1b\u2b1c\U0001f7e5-\U0001f7eb][\ufe0e\ufe0f]? ?)+")
-_SCORE = re.compile(r"(?i)[^\W\d].*\s([1-9]\d?|X)/(\d\d?)(?:\W.*)?")  # Wordle 1,234 4/6*
+_SQUARE = re.compile("[\u2b1b\u2b1c\u26aa\u26ab\U0001f534\U0001f535\U0001f7e0-\U0001f7eb]")
+_SQUARES = re.compile(f"(?:{_SQUARE.pattern}[\ufe0e\ufe0f]? ?)+")
+_UNCLEAR = re.compile(
+    "[\u26aa\u26ab\U0001f534\U0001f535\U0001f7e0-\U0001f7e5]"
+)  # circles, and the red square
+_SCORE = re.compile(r"(?i)(?:\D.*)?(?<![^\s*(])([1-9]\d?|X|-)/(\d\d?)(?:\W.*)?")  # Wordle 1,234 4/6*
 _LINK = re.compile(r"(?i)(?:https?://)?(?:[\w-]+\.)+[a-z]{2,}(?:/\S*)?")
+_GREEN = "\N{LARGE GREEN SQUARE}"
 _LONGEST_TITLE = 200
 _notice = logging.getLogger("mastermind_fast").warning
 
@@ -31,15 +37,28 @@ def is_title(spec: GameSpec, line: str) -> bool:
 def is_shared(spec: GameSpec, line: str) -> bool:
     """Whether a line is a share text's title, or starts with a row of its grid."""
     line = _joined(line)
-    starts_with_row = _SQUARES.match(line) and not accepts(read_turn, spec, line)
-    return bool(spec.scoring.marks) and bool(starts_with_row or is_title(spec, line))
+    if not spec.scoring.marks:  # then no feedback has green, though a colour may
+        return bool(_SQUARES.fullmatch(line)) and _GREEN in line and _GREEN not in spec.definition.symbols
+    return bool(_SQUARES.match(line) and not accepts(read_turn, spec, line)) or is_title(spec, line)
 
 
 def check_one_board(spec: GameSpec, lines: Iterable[str]) -> None:
-    """Quordle and its kin share their grids side by side."""
-    for rows in (line.split() for line in lines if _SQUARES.fullmatch(line)):
-        if rows[1:] and all(accepts(spec.scoring.read, row) and len(row) >= spec.pegs > 1 for row in rows):
+    """Refuse a grid that is not one board's, in marks that this game has."""
+    rows = [line for line in map(_joined, lines) if _SQUARES.match(line) and is_shared(spec, line)]
+    if rows and not spec.scoring.marks:
+        advice = "add --scoring wordle" if spec.definition.words else FOR_WORDS
+        raise MastermindError(
+            f"a share text marks each place, and the scoring {spec.scoring.name} does not: {advice}"
+        )
+    for row in rows:
+        boards, rest = divmod(len(_SQUARE.findall(row)), spec.pegs)
+        if boards > 1 and not rest and not re.search(r"\w", row):
             raise MastermindError("this share text has several boards: review one at a time, with --secret")
+    if any(_UNCLEAR.search(row) and len(_SQUARE.findall(row)) >= spec.pegs for row in rows):
+        raise MastermindError(
+            "games differ in what red squares and circles mean, so this grid is not read: "
+            "give the guesses without it, and --secret"
+        )
 
 
 def is_part(spec: GameSpec, line: str) -> bool:
@@ -48,6 +67,7 @@ def is_part(spec: GameSpec, line: str) -> bool:
 
 def _joined(line: str) -> str:
     """Without a spreadsheet's cells, or the bars with which chat programs hide a spoiler."""
+    line = with_emoji(line)
     return " ".join(cells_of(line) if accepts(cells_of, line) else [line]).replace("||", " ").strip()
 
 
@@ -72,17 +92,30 @@ def read(
     hard: bool,
 ) -> list[Row]:
     """The turns in the lines of a file, which more `guesses` may follow."""
-    game = _Gathered(spec)
+    game, slip = _Gathered(spec), None
     for (number, text), (_, following) in pairwise(chain(lines, [(0, "")])):
-        with blaming(source, number, text):
-            game.add(text, following)
+        try:
+            with blaming(source, number, text):
+                if not game.is_afterword(text, following):
+                    game.add(text, following)
+        except MastermindError as error:
+            if not game.has_squares or _is_row(spec, text) or is_title(spec, text):
+                raise
+            slip = slip or error  # a misspelt guess, or else one more afterword
         if text.lower() == "guess" and len(game.guesses) == 1:
             _notice(f"In {name_of(source)}, line {number} is taken as a guess. If it is a header, remove it.")
-        if not hard and is_title(spec, text) and "*" in text:
-            _notice("The * in the title stands for hard mode: add --hard to grade by its rule.")
+    if game.is_starred and not hard:
+        _notice("The * in the title stands for hard mode: add --hard to grade by its rule.")
     for text in guesses:
         game.add(text)
+    if slip and game.lacks_guess:
+        raise slip
     return game.rows(secret)
+
+
+def _is_row(spec: GameSpec, line: str) -> bool:
+    """Whether a line has squares enough for a row, whole or not. A streak may be shown with one."""
+    return 2 * len(_SQUARE.findall(with_emoji(line))) > spec.pegs
 
 
 @dataclass
@@ -93,17 +126,36 @@ class _Gathered:
     guesses: list[Row] = field(default_factory=list)
     grid: list[int] = field(default_factory=list)
     score: tuple[str, ...] = ()  # the title's: the guesses or X, and the limit
+    is_starred: bool = False
+    has_squares: bool = False
+
+    @property
+    def lacks_guess(self) -> bool:
+        if self.grid:
+            return 0 < len(self.guesses) < len(self.grid)
+        return not self.guesses or self.guesses[-1].feedback != self.spec.scoring.win
+
+    def is_afterword(self, line: str, following: str) -> bool:
+        """Whether a line follows the grid, and could be no guess, turn or row, nor another grid's title."""
+        spec, cells = self.spec, _joined(line).replace(":", " ").split()
+        if not self.has_squares or _is_row(spec, line) or accepts(read_turn, spec, line):
+            return False
+        if is_title(spec, line):
+            return not _is_row(spec, following)
+        is_guess = accepts(read_code, spec, _joined(line)) or len(letters(" ".join(cells))) == spec.pegs
+        return not (is_guess or accepts(spec.scoring.read, cells[-1:] and cells[-1]))
 
     def add(self, line: str, following: str = "") -> None:
         spec, line = self.spec, line if accepts(read_turn, self.spec, line) else _joined(line)
+        self.has_squares |= bool(spec.scoring.marks) and _is_row(spec, line)
         if max(len(self.guesses), len(self.grid)) == MAX_TURNS:
             raise MastermindError(f"a game has {MAX_TURNS:,} turns at most")
         if accepts(read_code, spec, line):
             self.guesses.append(Row(read_code(spec, line), UNTOLD))
-        elif spec.scoring.marks and is_title(spec, line):
+        elif spec.scoring.marks and is_title(spec, line) and not _is_row(spec, line):
             if self.score:
                 raise MastermindError("this is a second share text: give one game at a time")
-            self.score = _SCORE.findall(line)[0]
+            self.score, self.is_starred = _SCORE.findall(line)[0], "*" in line
         elif is_shared(spec, line) and (squares := _SQUARES.match(line)):
             feedback, beside = spec.scoring.read(squares[0]), line[squares.end() :].strip(" :-")
             if beside:

@@ -27,6 +27,9 @@ _SPELLINGS = (
 _ALIKE = str.maketrans("\N{EN DASH}\N{EM DASH}\N{WHITE LARGE SQUARE}", "--\N{BLACK LARGE SQUARE}")
 _DIGITS = {mark: digit for digit, marks in enumerate(_SPELLINGS) for mark in marks}
 _FILLER = re.compile("[\\s,\"'()\\[\\]\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}]")
+_SHORT_NAME = re.compile(
+    r"(?i):?(?:large_)?(black|white|red|orange|yellow|green|blue|purple|brown)_(?:large_)?(square|circle):?"
+)
 
 
 class ByPlace(Scoring):
@@ -108,11 +111,26 @@ class ByPlace(Scoring):
         return 2 * self.pegs * colours + 1
 
 
+def with_emoji(text: str) -> str:
+    """With squares and circles in place of their names in Slack and Discord, like :large_green_square:."""
+
+    def emoji(name: re.Match[str]) -> str:
+        colour, shape = name[1].upper(), name[2].upper()
+        if colour not in ("BLACK", "WHITE"):
+            return unicodedata.lookup(f"LARGE {colour} {shape}")
+        return unicodedata.lookup(
+            f"{colour} LARGE SQUARE" if shape == "SQUARE" else f"MEDIUM {colour} CIRCLE"
+        )
+
+    return _SHORT_NAME.sub(emoji, text)
+
+
 def _marks(value: object) -> list[str]:
     """The mark of each peg, from text or a list. They are all names, or all single characters."""
     if isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim == 1):
         value = " ".join(map(str, value))
     if not isinstance(value, str):
         return []
-    parts = _FILLER.sub(" ", unicodedata.normalize("NFKC", value).upper().translate(_ALIKE)).split()
+    text = unicodedata.normalize("NFKC", with_emoji(value))
+    parts = _FILLER.sub(" ", text.upper().translate(_ALIKE)).split()
     return parts if set(parts) <= set(_DIGITS) else list("".join(parts))
