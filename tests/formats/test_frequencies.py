@@ -33,7 +33,7 @@ def weights_from(run, tmp_path, text, *options):
         "cake 6\nBake 2\nthe 900\nnew york 5\nlike 1\n",
         "word,count\r\ncake,6\r\nbake,1\r\nBAKE,1\r\nlike,1\r\ntotal,9\r\n".encode("utf-16"),
         "\ufeffrank;word;frequency\n1;cake;6,0\n2;bake;2\n3;like;1\n",
-        '{"cake": 6, "bake": 2.0, "like": 1, "a": 3}',
+        '{"cake": 6, "bake": 2.0, "like": 1, "a": 3, "\u200c": 1}',
         "   6 cake\n   2 bake\n   1 like\n",
         "cake\t600%\nbake\t2e0\nlike\t1\n",
         "word,occurrence,kind\ncake,6,noun\nbake,2,\ntotal,8,\n",
@@ -120,6 +120,25 @@ def test_the_index_of_a_series_is_never_ignored():
         game.with_weights(pd.Series([3, 3, 3, 2, 2, 1]).value_counts())
     with pytest.raises(mm.MastermindError, match="a number for each colour"):
         game.with_weights(colours=pd.Series({"3": 3, "2": 2, "1": 1}))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "has no word with a weight"),
+        ("word,count\n", "has no word with a weight"),
+        ("word,count\n,6\n", "has no word with a weight"),
+        ("lemma,uses\ncake,6\n", "--column word=NAME"),
+    ],
+)
+def test_a_file_that_weighs_nothing(run, tmp_path, text, cause):
+    assert cause in weights_from(run, tmp_path, text, "--words", "words").err
+
+
+@pytest.mark.parametrize("number", ["1\xa0200", "1\u202f200,0", "1'200"])
+def test_marks_that_can_only_part_thousands(run, tmp_path, number):
+    game = weights_from(run, tmp_path, f"word;count\ncake;{number}\n", "--words", "words")
+    assert by_text(game)["cake"] == 1200
 
 
 def test_a_point_that_could_mark_thousands(run, tmp_path):

@@ -12,6 +12,7 @@ from .records import FILLER, NUMBER, Columns, blaming
 
 _LAST_NUMBER = re.compile(r"(.*?[^\s,;:=])[\s,;:=]+([^\s,;:=]+)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(\.\d+)?")
+_SPACED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:['\u2019\xa0\u202f]\d{3})+(?:[.,]\d+)?")  # French and Swiss
 _POINTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")  # as the spreadsheets that save semicolons write them
 
 
@@ -28,10 +29,19 @@ def read_weights(source: Source, spec: GameSpec, columns: Columns) -> dict[str, 
                 raise MastermindError(
                     f"the point in {quote(weight)} could mark thousands: write it without, or add a last 0"
                 )
+            if not numbers and weight and weight.isalpha():
+                raise MastermindError(
+                    f"{quote(weight)} is no number. If this is the header, name its columns with "
+                    f"--column {'word' if spec.definition.words else 'secret'}=NAME --column weight=NAME"
+                )
             numbers.append(_read_number(weight or ""))
             if not spec.definition.words:
                 item = spec.codebook.text(read_code(spec, item))
             weights[item] += numbers[-1]  # type: ignore[assignment]
+    if not any(weights):
+        raise MastermindError(
+            f"{name_of(source)} has no {'word' if spec.definition.words else 'code'} with a weight"
+        )
     if len(numbers) > 9 and numbers == list(range(1, len(numbers) + 1)):
         raise MastermindError(f"the numbers of {name_of(source)} count its lines, so they are no weights")
     return dict(weights)
@@ -40,6 +50,8 @@ def read_weights(source: Source, spec: GameSpec, columns: Columns) -> dict[str, 
 def _read_number(text: str) -> float:
     if not text:
         raise MastermindError("its weight is missing")
+    if _SPACED_THOUSANDS.fullmatch(text):
+        return float(re.sub(r"[^\d.]", "", text.replace(",", ".")))
     if grouped := _THOUSANDS.fullmatch(text):
         if not grouped[1] and text.count(",") == 1:
             raise MastermindError(f"the comma in {quote(text)} could be a decimal point: write it without")
