@@ -157,6 +157,14 @@ def test_one_file_for_words_and_weights(run, tmp_path):
     assert "mass     9" in run("solve", "--words", "list", "--weights", "list", "--rule", "first").out
 
 
+@pytest.mark.parametrize("text", ["1122 0.75\n1234 0.25\n", "secret,share\n1122,0.75\n1234,0.25\n"])
+def test_one_file_for_secrets_and_weights(run, tmp_path, text):
+    (tmp_path / "list").write_text(text)
+    board = "--secrets", "list", "--weights", "list", "--json"
+    [solved] = run("solve", *board, "--rule", "first", "--save", "tree.json").objects
+    assert solved["average"] == run("verify", "tree.json", *board).objects[0]["average"] == 1.25
+
+
 def test_common_words_fade_out_by_rank(run, tmp_path):
     game = weights_from(run, tmp_path, "cake 900\nbake 2\nlike 1\n", "--words", "words", "--common", 2)
     bake, cake, lake, like = game.weights / game.weights.max()

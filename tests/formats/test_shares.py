@@ -88,7 +88,7 @@ def test_each_way_to_tell_a_game(arguments, text, run):
         ("- slate", f"term.ooo/2 #412\n\n{ROWS[0]}   {ROWS[1]}\n{ROWS[2]}", 2, "has several boards"),
         ("- slate", f"{ROWS[0]}\t{ROWS[1]}".translate(SLACK), 2, "has several boards"),
         ("- slate crane", "#SUTOM #67 2/6\n🟥🟦🟡🟦🟦\n🟥🟥🟥🟥🟥", 2, "red squares and circles"),
-        ("- slate grace crane", f"joguei term.ooo 412 *4/6 🔥 5\n{GRID}", 1, "the title says 4/6"),
+        ("- slate grace crane", f"joguei term.ooo #412 *4/6 🔥 5\n{GRID}", 1, "the title says 4/6"),
         ("-", BESIDE.replace("grace", "grac"), 2, "line 2"),
         ("-", f"{ROWS[0]} slate\nstune -GGYG", 2, "line 2"),
         ("-", SHARE + GUESSES + "\ntrace", 2, "3 rows, for 4 guesses"),

@@ -7,10 +7,9 @@ from collections import Counter
 from ..errors import MastermindError, quote
 from ..games.spec import GameSpec
 from .files import Source, name_of
-from .inputs import accepts, read_code, read_entries
+from .inputs import LAST_NUMBER, accepts, read_code, read_entries
 from .records import FILLER, NUMBER, Columns, blaming
 
-_LAST_NUMBER = re.compile(r"(.*?[^\s,;:=])[\s,;:=]+([^\s,;:=]+)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(\.\d+)?")
 _SPACED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:['\u2019\xa0\u202f]\d{3})+(?:[.,]\d+)?")  # French and Swiss
 _POINTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")  # as the spreadsheets that save semicolons write them
@@ -23,7 +22,7 @@ def read_weights(source: Source, spec: GameSpec, columns: Columns) -> dict[str, 
         with blaming(source, line, text):
             if weight is None and item == text and accepts(read_code, spec, item):
                 raise MastermindError("its weight is missing")
-            if weight is None and (pair := _LAST_NUMBER.fullmatch(text.strip(FILLER))):
+            if weight is None and (pair := LAST_NUMBER.fullmatch(text.strip(FILLER))):
                 item, weight = pair[1].strip(FILLER), pair[2].strip(FILLER)
             if ";" in text and _POINTED_THOUSANDS.fullmatch(weight or ""):
                 raise MastermindError(

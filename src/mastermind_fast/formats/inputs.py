@@ -33,6 +33,7 @@ _DECIMAL = re.compile(r"(?<=\d)\.0+\b")
 _QUOTED = re.compile("^\\[?['\"\u2018\u201c](.+)['\"\u2019\u201d]]?$")
 _FLOAT = re.compile(r"\d*\.?\d+(?:[Ee][+-]?\d+)?")
 _FIGURE = re.compile(r"[+-]?[.,]?\d[\d\s.,'%Ee+-]*")
+LAST_NUMBER = re.compile(r"(.*?[^\s,;:=])[\s,;:=]+([^\s,;:=]+)")
 _SEVERAL = "there are several columns of numbers: name the weights' in a header, with --column weight=NAME"
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum):?")
 _notice = logging.getLogger("mastermind_fast").warning
@@ -128,6 +129,9 @@ def read_entries(
         if has_words and not cells and not text.isalpha():
             with blaming(source, line, text):
                 item, weight = _split_word(text)
+        elif is_weights and spec and not (has_words or cells or accepts(read_code, spec, text)):
+            pair = LAST_NUMBER.fullmatch(text.strip(FILLER))  # the file may be that of the secrets too
+            item, weight = (pair[1].strip(FILLER), pair[2].strip(FILLER)) if pair else (item, None)
         if is_weights and (weight is None if cells else has_words and weight):
             with blaming(source, line, text):
                 figures = _figures(text, item)
