@@ -1,7 +1,7 @@
 """Environments and graders: python benchmarks/training.py [--beside DIR] [--wordle ANSWERS GUESSES] [PART...]
 
-The parts are steps, scale, rewards, replies and logs. DIR is another checkout of this project, in which the
-plain loop then runs. --logs names a folder with bulls-3.csv, the games of language models.
+The parts are steps, scale, returns, rewards, replies and logs. DIR is another checkout of this project, in
+which the plain loop then runs. --logs names a folder with bulls-3.csv, the games of language models.
 """
 
 import argparse
@@ -18,7 +18,7 @@ import mastermind_fast as mm
 
 GAMES = 4096
 PLAIN_GAMES = {"4x6": GAMES, "5x8": GAMES, "7x10": 256, "8x12": 128, "Wordle": GAMES}
-PARTS = "steps", "scale", "rewards", "replies", "logs"
+PARTS = "steps", "scale", "returns", "rewards", "replies", "logs"
 BULLS_3 = 6773, 1842, 673_428, 6403.239  # moves, candidates played, candidates before them, expected bits
 
 
@@ -114,6 +114,47 @@ def scale(options):
         game = make_game(name, options.wordle)
         expect(np.allclose(bits[:8], plain_loop(game, *random_games(game, 8, options.turns))), True)
         row(name, f"{speed:,.0f}", peak)
+
+
+def play_every_secret(game, choose):
+    """The return of each game under the default reward, and whether it was won."""
+    import gymnasium
+
+    import mastermind_fast.training  # noqa: F401
+
+    env = gymnasium.make_vec("Mastermind-v0", len(game.secrets), game=game)
+    env.action_space.seed(0)
+    _, info = env.reset(seed=0, options={"secrets": game.decode(game.secrets)})
+    totals, won, is_over = np.zeros(env.num_envs), *np.zeros((2, env.num_envs), bool)
+    while not is_over.all():
+        _, paid, ended, _, info = env.step(choose(env, info["left"]))
+        totals += paid * ~is_over
+        won |= info["won"] & ~is_over
+        is_over |= ended
+    return totals, won
+
+
+def stall(env, left):
+    """The expert, until one code is left. Then a legal guess that is not that code."""
+    actions = env.expert()
+    choices = env.game.colours if env.single_action_space.shape else len(env.game)
+    actions[left == 1] = (actions[left == 1] + 1) % choices
+    return actions
+
+
+def returns(options):
+    players = {
+        "`expert()`": lambda env, _: env.expert(),
+        "stalls with one code left": stall,
+        "random legal play": lambda env, _: env.action_space.sample(),
+    }
+    heading("game", "player", "mean return", "games won", "least for a win", "most for a loss")
+    for name in (name for name in options.games if name in ("4x6", "Wordle")):
+        for player, choose in players.items():
+            totals, won = play_every_secret(make_game(name, options.wordle), choose)
+            least, most = totals[won].min(initial=np.inf), totals[~won].max(initial=-np.inf)
+            expect(bool(least > most), True)
+            row(name, player, f"{totals.mean():.3f}", f"{won.mean():.1%}", f"{least:.3f}", f"{most:z.3f}")
 
 
 def rewards(options):

@@ -8,7 +8,7 @@ import sys
 import gymnasium
 import numpy as np
 import torch
-from gymnasium.wrappers import TransformObservation, TransformReward
+from gymnasium.wrappers import TransformObservation
 from matplotlib.figure import Figure
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
@@ -17,13 +17,13 @@ import mastermind_fast as mm
 import mastermind_fast.training
 
 GAME = mm.Game(3, 3)
-STEPS = 160_000
+STEPS = 100_000
 WINDOW = 500  # games
 
 
 def make_env():
-    """Bits alone pay nothing for a win once one code is left, so each guess also costs 1."""
-    env = TransformReward(gymnasium.make("Mastermind-v0", game=GAME, reward="bits"), lambda bits: bits - 1)
+    """The network sees its board one-hot."""
+    env = gymnasium.make("Mastermind-v0", game=GAME)
     values = np.arange(len(GAME.feedbacks))
     one_hot = gymnasium.spaces.Box(0, 1, (*env.observation_space.shape, len(values)))
     return TransformObservation(env, lambda board: np.float32(board[..., None] == values), one_hot)

@@ -7,20 +7,26 @@ A test gets its files as parameters, so that one which no test opens is noticed.
 import dataclasses
 import functools
 import inspect
+import io
+import math
 import pickle
+import re
 import shutil
 from pathlib import Path
 
 import click
+import gymnasium
+import numpy as np
 import pytest
+from gymnasium.utils.env_checker import data_equivalence
 from support import ROOT, Counting, as_reference, replayed, secrets_of
 
 import mastermind_fast as mm
-from mastermind_fast import reference
+from mastermind_fast import moved, reference
 from mastermind_fast.cli.commands import mastermind
 
 RELEASED = ROOT / "tests" / "data" / "released"
-FIRST, SECOND = RELEASED / "e8c65f5", RELEASED / "93bc985"
+FIRST, SECOND, THIRD = (RELEASED / commit for commit in ("e8c65f5", "93bc985", "8165d59"))
 SMALL = mm.Game(3, 4)
 WORDS = mm.Game.from_words(["bake", "beak", "café", "cake", "lake", "leak"])
 BULLS = mm.Game.bulls_and_cows(3, leading_zero=False)
@@ -29,6 +35,10 @@ FEW_SECRETS = COLOURS.with_secrets(range(0, 27, 2))
 RHYMES = ["batch", "catch", "hatch", "latch", "match", "patch", "watch"]
 WORDLE = mm.Game.from_words(RHYMES, guesses=["climb", "whelp"], scoring="wordle")
 JOTTO = mm.Game(3, 5, repeats=False, guess_repeats=True, scoring="total")
+JAR = SMALL.with_weights(colours=[4, 3, 2, 1])
+UNACCENTED = mm.Game.from_words(
+    ["cuire", "écrit", "élire", "étire", "luire"], scoring="wordle", accents=False
+)
 
 
 def name_of(value):
@@ -52,6 +62,10 @@ def replayed_total(strategy):
     return sum(map(len, replayed(strategy, secrets_of(strategy.game))))
 
 
+def weighted_total(strategy):
+    return strategy.game.weights @ [len(turns) for turns in replayed(strategy, secrets_of(strategy.game))]
+
+
 @pytest.mark.parametrize(
     ("path", "game", "history", "opener", "secrets", "total"),
     [
@@ -65,6 +79,7 @@ def replayed_total(strategy):
         (SECOND / "total.json", JOTTO, [], "123", 60, 330),
         (SECOND / "secrets.json", FEW_SECRETS, [], "red red blue", 14, 35),
         (SECOND / "secrets.txt", FEW_SECRETS, [], "red red blue", 14, 35),
+        (THIRD / "accents.json", UNACCENTED, [], "écrit", 5, 9),
     ],
     ids=name_of,
 )
@@ -93,6 +108,34 @@ def test_certificates_still_prove(path, game, secrets, total):
     strategy = mm.check_certificate(path)
     assert (strategy.game, sum(strategy.distribution)) == (game, secrets)
     assert (strategy.total, strategy.lower_bound, strategy.proven) == (total, total, True)
+
+
+@opens(tree=THIRD / "jar.json", proof=THIRD / "jar.proof")
+def test_weighted_files_open(tree, proof):
+    loaded, proven = mm.load(tree), mm.check_certificate(proof)
+    assert (loaded.game, loaded.total, weighted_total(loaded)) == (JAR, 2921, 2921)
+    assert (proven.game, weighted_total(proven), proven.lower_bound, proven.proven) == (JAR, 2921, 2921, True)
+
+
+@opens(worst=THIRD / "worst.proof", tail=THIRD / "tail.proof")
+def test_certificates_of_worst_cases_still_prove(worst, tail):
+    worst, tail = map(mm.check_certificate, (worst, tail))
+    assert (worst.game, worst.worst, worst.lower_bound, worst.proven) == (mm.Game(4, 4), 4, 4, True)
+    assert (tail.game, tail.worst, tail.proven) == (mm.Game(4, 4), 4, True)
+    assert (tail.distribution[-1], tail.lower_bound) == (150, 150)
+
+
+@opens(path=THIRD / "hard.proof")
+def test_a_certificate_in_hard_mode_still_proves(path):
+    strategy = mm.check_certificate(path)
+    assert (strategy.total, strategy.lower_bound, strategy.proven) == (15, 15, True)
+    assert "hard mode" in strategy.claim and "hatch" in strategy.claim
+
+
+@opens(path=THIRD / "wordle.games")
+def test_a_list_of_games_opens(path):
+    strategy = mm.load(path)
+    assert (strategy.opener, strategy.total, replayed_total(strategy)) == ("climb", 10, 10)
 
 
 def run_counted(job, game, checkpoint):
@@ -134,6 +177,16 @@ def test_an_interrupted_optimal_resumes(path, game, total, tmp_path):
     resumed, tasks = run_counted(mm.optimal, game, shutil.copyfile(path, tmp_path / "copy"))
     assert (replayed_total(resumed), resumed.lower_bound, resumed.proven) == (total, total, True)
     assert tasks < run_counted(mm.optimal, game, None)[1]
+
+
+@opens(path=THIRD / "optimal-jar.sqlite")
+def test_an_interrupted_optimal_with_weights_resumes(path, tmp_path, every_report):
+    game, reports = mm.Game().with_weights(colours=[6, 5, 4, 3, 2, 1]), []
+    copy = shutil.copyfile(path, tmp_path / "copy")
+    resumed = mm.optimal(game, workers=1, checkpoint=copy, progress=reports.append)
+    assert (weighted_total(resumed), resumed.lower_bound, resumed.proven) == (768970, 768970, True)
+    first = next(report for report in reports if report.stage and report.stage.startswith("pass"))
+    assert first.best == 768970  # the stored tree; a fresh search starts from a worse one
 
 
 @opens(path=FIRST / "optimal-4x7.sqlite")
@@ -247,6 +300,72 @@ def test_pickled_results_of_other_games(stored, others, tmp_path):
     assert isinstance(too_large, mm.StrategyFileError) and isinstance(too_large, mm.TooLargeError)
     assert isinstance(uncertified, mm.StrategyFileError) and isinstance(others["unsound"], mm.MastermindError)
     assert (replayed_total(uncertified.strategy), uncertified.strategy.proven) == (206, True)
+
+
+@opens(objects=THIRD / "objects.pickle")
+def test_pickled_objects_with_weights(stored, objects):
+    jar, words, best, evaluation, graded, static, reviewed, ranked, puzzles, *_ = stored(objects)
+    assert (jar, words, hash(jar), hash(words)) == (JAR, UNACCENTED, hash(JAR), hash(UNACCENTED))
+    assert (best.game, weighted_total(best), best.lower_bound, best.proven) == (JAR, 2921, 2921, True)
+    assert type(evaluation) is mm.Evaluation
+    assert (evaluation.average, evaluation.distribution, evaluation.failures) == (3, (1, 0, 0, 0, 1), 0)
+    assert sorted(evaluation.guess_counts) == [1, 5]
+    for old, new in zip(*graded, *mm.grade(mm.Game(), ["3632"], [["1122", "", "3632"]]), strict=True):
+        assert type(old) is type(new)
+        assert all(value == pytest.approx(getattr(new, name)) for name, value in vars(old).items())
+    assert (static.guesses, static.proven, static.lower_bound) == (("211", "423", "441"), True, 3)
+    assert [(move.guess, move.after, move.best_guess) for move in reviewed] == [("112", 17, "113")]
+    assert reviewed[0].guesses_lost == pytest.approx(0.027)
+    for old, new in zip(ranked, mm.rank_guesses(JAR, top=2), strict=True):
+        assert type(old) is type(new)
+        assert (old.guess, old.parts, old.entropy) == (new.guess, new.parts, pytest.approx(new.entropy))
+    assert [mm.Game().decode(mm.Game().candidates(each.clues)) for each in puzzles] == [["4526"], ["2426"]]
+    assert all(map(repr, [evaluation, static, *reviewed, *puzzles]))  # which reads every field
+
+
+@opens(objects=THIRD / "objects.pickle")
+def test_pickled_environments_go_on_paying_bits(stored, objects):
+    *_, one, many = stored(objects)
+    board, reward, _, _, info = one.step([0, 2, 3, 3])
+    assert (info["left"], reward) == (44, pytest.approx(math.log2(256 / 44)))
+    assert board[:3, :4].tolist() == [[0, 0, 1, 1], [0, 2, 3, 3], [-1] * 4]
+    _, rewards, _, _, info = many.step([[0, 2, 3, 3]] * 2)
+    assert (info["left"][0], rewards[0]) == (44, pytest.approx(reward))
+    assert many.step([[2, 5, 2, 1], [0, 1, 2, 3]])[2].tolist() == [True, True]
+
+
+class WithoutPrivateModules(pickle.Unpickler):
+    """As if every module in the table of moves were gone already."""
+
+    def find_class(self, module, name):
+        if module.removeprefix("mastermind_fast.") in moved.MOVES:
+            return getattr(moved.Forwarder(module), name)
+        return super().find_class(module, name)
+
+
+def unpickle_after_moves(path):
+    return WithoutPrivateModules(io.BytesIO(path.read_bytes())).load()
+
+
+@opens(path=THIRD / "environments.pickle")
+@pytest.mark.parametrize(
+    "load", [unpickle, unpickle_after_moves, lambda path: pickle.loads(pickle.dumps(unpickle(path)))]
+)
+def test_pickled_environments_go_on_as_they_did(path, load):
+    """Each comes with its next actions, and what the release made of them. Every tracker is there."""
+    environments = load(path)
+    assert len(environments) == 7
+    for name, (env, actions, steps) in environments.items():
+        for action, (seen, reward, *rest) in zip(actions, steps, strict=True):
+            now, paid, *others = env.step(action)
+            if isinstance(seen, str):  # the reasons for an invalid move may be worded anew
+                now, seen = (re.sub("was invalid.*", "", prompt) for prompt in (now, seen))
+            assert np.array_equal(now, seen), name
+            assert paid == pytest.approx(reward), name
+            assert data_equivalence(tuple(others), tuple(rest), exact=True), name
+            if others[0] is True or others[1] is True:
+                env.reset()
+    assert gymnasium.make(environments["text"][0].spec).spec.kwargs["reward"] == "bits"
 
 
 in_each_release = pytest.mark.parametrize(

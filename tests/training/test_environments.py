@@ -21,7 +21,7 @@ from mastermind_fast.game import spec_of
 from mastermind_fast.training import drawing
 
 PEGS, TEXT = "Mastermind-v0", "MastermindText-v0"
-REWARDS = ["win", "step", "bits", "expected-bits"]
+REWARDS = ["shaped", "win", "step", "bits", "expected-bits"]
 RHYMES = ["batch", "catch", "hatch", "latch", "match", "patch", "watch"]
 WORDLE = mm.Game.from_words(RHYMES, guesses=["climb", "whelp"], scoring="wordle")
 SMALL = mm.Game(2, 3)
@@ -39,7 +39,7 @@ def play(env, steps, seed=0):
         {},
         {"game": WORDLE, "hard": True, "reward": "expected-bits"},
         {"game": mm.Game(3, symbols=["rot", "grün", "blau"], repeats=False), "max_guesses": 1},
-        {"game": mm.Game(20, 20), "reward": "win"},
+        {"game": mm.Game(20, 20), "reward": "win", "consistent": True},
     ],
     ids=["classic", "wordle", "names", "20x20"],
 )
@@ -55,6 +55,8 @@ def test_rewards_are_the_references(game, rng, reward, weighted, hard):
     secrets, codes = rng.choices(secrets_of(game), k=3), codes_of(game)
     games = [random_guesses(game, secret, rng, 6) for secret in secrets]
     wanted = [expected_moves(game, secret, own, hard) for secret, own in zip(secrets, games, strict=True)]
+    weights = np.ones(len(game.secrets)) if game.weights is None else game.weights
+    most_bits = max(1, math.log2(weights.sum() / weights.min()))
     actions = games
     if spec_of(game).definition.words:
         actions = [[codes.index(guess) if guess in codes else -1 for guess in own] for own in games]
@@ -70,10 +72,10 @@ def test_rewards_are_the_references(game, rng, reward, weighted, hard):
         for env in (one, in_words):
             env.reset(options={"secret": texts[index]})
         for turn, move in enumerate(moves):
-            pay = dict(
-                zip(REWARDS, [move["won"], -1, move["gained_bits"], move["expected_bits"]], strict=True)
-            )
-            keys = ["valid", "won", *(["left", "is_candidate"] if "bits" in reward else [])]
+            shaped = move["gained_bits"] / most_bits - 1 / 6 + 2 * move["won"]
+            paid = [shaped, move["won"], -1, move["gained_bits"], move["expected_bits"]]
+            pay = dict(zip(REWARDS, paid, strict=True))
+            keys = ["valid", "won", *([] if reward in ("win", "step") else ["left", "is_candidate"])]
             ends = move["won"] or turn == 5
             outcome = [pytest.approx(float(pay[reward])), ends, False, {key: move[key] for key in keys}]
             board, *rest = one.step(actions[index][turn])
@@ -95,7 +97,7 @@ def test_rewards_are_the_references(game, rng, reward, weighted, hard):
 @pytest.mark.parametrize("game", [mm.Game(), mm.Game(7, 6), mm.Game(3, 4, scoring="total"), WORDLE], ids=repr)
 def test_the_bits_of_every_won_game_add_up(game):
     """The games start anew at different turns."""
-    env = gymnasium.make_vec(PEGS, 6, game=game, max_guesses=30)
+    env = gymnasium.make_vec(PEGS, 6, game=game, max_guesses=30, reward="bits")
     env.reset(seed=0)
     sums, wins = np.zeros(6), 0
     boards = np.full((6, 30, game.pegs + 1), -1)
@@ -114,7 +116,7 @@ def test_the_bits_of_every_won_game_add_up(game):
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
-@pytest.mark.parametrize("most_steps", [None, 2])
+@pytest.mark.parametrize("most_steps", [None, -1, 2])
 def test_autoreset_is_that_of_gymnasiums_own_vector(mode, most_steps):
     rules = {"game": SMALL, "max_guesses": 3, "secrets": ["12"], "max_episode_steps": most_steps}
     ours = gymnasium.make_vec(PEGS, 5, autoreset_mode=mode, **rules)
@@ -172,11 +174,12 @@ def test_a_seed_decides_the_games_and_a_copy_carries_on(game):
     assert all(data_equivalence(tuple(play(env, 8, seed=1)), rest, exact=True) for env in copies)
 
 
-def test_nothing_tells_two_secrets_apart_but_their_feedback():
+@pytest.mark.parametrize("game", [WORDLE, WORDLE.with_weights(dict(zip(RHYMES, range(1, 8), strict=True)))])
+def test_nothing_tells_two_secrets_apart_but_their_feedback(game):
     for name, moves in ((PEGS, [4, 2, 99]), (TEXT, ["hatch", "climb", "?"])):
         seen = []
         for secret in ("patch", "watch"):
-            env = gymnasium.make(name, game=WORDLE, hard=True, max_guesses=3, render_mode="ansi")
+            env = gymnasium.make(name, game=game, hard=True, max_guesses=3, render_mode="ansi")
             seen.append((env.reset(options={"secret": secret}), *map(env.step, moves), env.render()))
         assert data_equivalence(*seen, exact=True)
 
@@ -188,7 +191,7 @@ def test_an_invalid_move_costs_the_turn(action):
     env = gymnasium.make(PEGS, max_guesses=1)
     env.reset()
     board, reward, terminated, _, info = env.step(action)
-    assert (board.tolist(), reward, terminated) == ([[-1] * 5], 0, True)
+    assert (board.tolist(), reward, terminated) == ([[-1] * 5], -1, True)
     assert info == {"valid": False, "won": False, "left": 1296, "is_candidate": False}
 
 
@@ -268,17 +271,20 @@ def test_the_expert_plays_as_suggest_does(game, rules):
         history.append((guess, game.score(guess, secret)))
 
 
-def test_masks_are_the_candidates():
-    one, many = gymnasium.make(PEGS, game=WORDLE), gymnasium.make_vec(PEGS, 2, game=WORDLE)
-    one.reset(options={"secret": "watch"})
-    one.step(WORDLE.encode("climb"))
-    assert WORDLE.decode(np.flatnonzero(one.action_masks())) == ["hatch", "patch", "watch"]
-    many.reset(options={"secrets": ["watch", "watch"]})
-    many.step([WORDLE.encode("climb"), -1])
-    assert many.action_masks().sum(axis=1).tolist() == [3, 7]
+def test_masks_need_a_list_of_words():
     (board := gymnasium.make(PEGS)).reset()
     with pytest.raises(mm.MastermindError, match="needs a list of words"):
         board.action_masks()
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_the_first_reset_must_start_every_game(mode):
+    """Gymnasium's own vectors fail there too, for want of an observation."""
+    env = gymnasium.make_vec(PEGS, 2, game=SMALL, autoreset_mode=mode)
+    with pytest.raises(ResetNeeded, match="no reset_mask"):
+        env.reset(options={"reset_mask": np.array([True, False])})
+    env.reset(options={"reset_mask": np.array([True, True])})
+    assert env.step([[0, 1]] * 2)[0].shape == (2, 10, 3)
 
 
 @pytest.mark.parametrize(
@@ -287,6 +293,8 @@ def test_masks_are_the_candidates():
         ({"game": "4x6"}, "expected a Game"),
         ({"reward": "pegs"}, "there is no reward 'pegs'"),
         ({"hard": True}, "hard mode needs"),
+        ({"consistent": "yes"}, "consistent must be"),
+        ({"max_episode_steps": -2}, "max_episode_steps must be"),
         ({"max_guesses": 0}, "max_guesses must be"),
         ({"secrets": ["1122"], "exclude": ["1122"]}, "leave no secret"),
         ({"secrets": "1122"}, "expected texts"),
@@ -312,6 +320,9 @@ def test_misuse_of_the_vector_is_refused():
     env.reset()
     with pytest.raises(mm.MastermindError, match=r"in the shape \(2, 4\)"):
         env.step([0, 0, 0, 0])
+    with pytest.raises(mm.InvalidCodeError):
+        env.reset(options={"secrets": ["1122", "1127"]})
+    assert env.step([[0, 0, 1, 1]] * 2)[-1]["valid"].all()  # neither refusal spoilt the games
 
 
 def test_gymnasium_is_needed_only_for_the_environments():

@@ -24,6 +24,7 @@ VERSION = 3  # a file has the lowest version that can say what it holds
 MAX_DEPTH = 200
 TOO_DEEP = f"the tree is more than {MAX_DEPTH} guesses deep"
 
+_IMPLIED_BY_VERSION_1 = {"scoring": DEFAULT_SCORING, "guess_repeats": False, "secrets": None}
 _COMMENTED = re.compile(r"^[^\S\n]*#[^\S\n]*(\{\s*\"format\".*)", re.MULTILINE)
 
 
@@ -36,30 +37,42 @@ class Header(NamedTuple):
 
 
 def write_header(played: GameTree) -> dict[str, Any]:
-    spec, definition, texts = played.spec, played.spec.definition, played.spec.codebook.texts
+    spec, game = played.spec, write_game(played.spec)
+    extended = "scoring" in game
+    return {
+        "format": FORMAT,
+        "version": 3 if _needs_version_3(spec) else 2 if extended else 1,
+        "game": game,
+        "history": as_history(spec, played.history),
+        "secrets": None if has_every_candidate(played) else spec.codebook.texts(played.secrets),
+        **({"hard": keeps_to_hard_mode(played)} if extended else {}),
+    }
+
+
+def write_game(spec: GameSpec) -> dict[str, Any]:
+    definition, texts = spec.definition, spec.codebook.texts
     game = {
         "pegs": definition.pegs,
-        "symbols": definition.symbols,
+        "symbols": list(definition.symbols),
         "repeats": definition.repeats,
         "leading_zero": definition.leading_zero,
         "words": definition.words and texts(np.arange(len(spec))),
         "bulls_and_cows": definition.bulls,
     }
-    if extended := definition.scoring != DEFAULT_SCORING or spec.secrets_apart or _needs_version_3(spec):
+    if definition.scoring != DEFAULT_SCORING or spec.secrets_apart or _needs_version_3(spec):
         game["scoring"], game["guess_repeats"] = definition.scoring, definition.guess_repeats
         game["secrets"] = definition.secrets and texts(spec.secrets)
     if spec.weights is not None:
         game["weights"] = spec.weights.tolist()
     if not definition.accents:
         game["accents"] = False
-    return {
-        "format": FORMAT,
-        "version": 3 if _needs_version_3(spec) else 2 if extended else 1,
-        "game": game,
-        "history": as_history(spec, played.history),
-        "secrets": None if has_every_candidate(played) else texts(played.secrets),
-        **({"hard": keeps_to_hard_mode(played)} if extended else {}),
-    }
+    return game
+
+
+def read_game(data: dict[str, Any]) -> GameSpec:
+    """What `write_game` wrote, with no header around it."""
+    spec = _read_game({"accents": True} | _IMPLIED_BY_VERSION_1 | data)
+    return _with_weights(spec, field(data, "weights", list, optional=True))
 
 
 def _needs_version_3(spec: GameSpec) -> bool:
@@ -83,7 +96,7 @@ def read_header(data: object) -> Header:
     if not 1 <= (version := field(data, "version", int)) <= VERSION:
         advice = "upgrade mastermind-fast to read it" if version > VERSION else "no release wrote that"
         raise StrategyFileError(f"it has format version {quote(version)}: {advice}")
-    implied = {"scoring": DEFAULT_SCORING, "guess_repeats": False, "secrets": None} if version == 1 else {}
+    implied = _IMPLIED_BY_VERSION_1 if version == 1 else {}
     spec = _read_game({"accents": True} | field(data, "game", dict) | implied)
     spec.codebook.check_listable()
     if version > 2:

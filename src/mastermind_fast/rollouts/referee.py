@@ -69,6 +69,13 @@ class Referee:
         if self._tracker:
             self._tracker.restart(games)
 
+    def keeping_hints(self, planes: Planes) -> Mask:
+        """Which of these guesses hard mode allows in each game, as (games, guesses)."""
+        allowed = np.ones((self.secrets.shape[1], planes.shape[1]), np.bool_)
+        if self._hints:
+            self._hints.forbid(allowed, planes, self.secrets, self._spec.colours)
+        return allowed
+
     def judge(self, planes: Planes, playing: Mask) -> Verdicts:
         """The guesses are codes where the games are `playing`, and any colours elsewhere."""
         guesses = Guesses(self._spec, planes)
@@ -117,6 +124,15 @@ class _Hints:
 
     def restart(self, games: NDArray[np.intp]) -> None:
         self._in_place[:, games], self._copies[:, games] = False, 0
+
+    def forbid(self, allowed: Mask, guesses: Planes, secrets: Planes, colours: int) -> None:
+        """Clear each game's row of `allowed` where `admit` would refuse the guess."""
+        counts = np.stack([(guesses == colour).sum(0, np.uint8) for colour in range(colours)])
+        for pegs, hidden, in_place, copies in zip(
+            guesses, secrets, self._in_place, self._copies, strict=True
+        ):
+            allowed[in_place] &= pegs == hidden[in_place, None]
+            allowed[copies > 0] &= counts[hidden[copies > 0]] >= copies[copies > 0, None]
 
     def admit(self, guesses: Planes, secrets: Planes, playing: Mask) -> Mask:
         """Which guesses keep the hints. Those add their own."""

@@ -9,17 +9,23 @@ except ModuleNotFoundError as missing:
         name=missing.name,
     ) from missing
 
+from .single import MastermindEnv
+from .text import AnyText, MastermindTextEnv, Prompts
+from .vector import MastermindVectorEnv
+
+__all__ = ["AnyText", "MastermindEnv", "MastermindTextEnv", "MastermindVectorEnv", "Prompts"]
+
 # With no wrapper around them, `expert` and `action_masks` are within reach. They check their own order.
 gymnasium.register(
     "Mastermind-v0",
-    entry_point=f"{__name__}.single:MastermindEnv",
-    vector_entry_point=f"{__name__}.vector:MastermindVectorEnv",
+    entry_point=f"{__name__}:MastermindEnv",
+    vector_entry_point=f"{__name__}:MastermindVectorEnv",
     order_enforce=False,
     disable_env_checker=True,
 )
 gymnasium.register(
     "MastermindText-v0",
-    entry_point=f"{__name__}.text:MastermindTextEnv",
+    entry_point=f"{__name__}:MastermindTextEnv",
     order_enforce=False,
     disable_env_checker=True,
 )

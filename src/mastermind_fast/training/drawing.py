@@ -17,17 +17,20 @@ class SecretSource:
         self._spec = spec
         self._pool: Planes | None = None
         self._ends: Codes | None = None  # under weights, the mass up to each of the pool
-        self._excluded = np.unique(
+        self.chosen = (
+            None if secrets is None else np.unique(read_secrets(spec, secrets, "texts as `secrets`"))
+        )
+        self.excluded = np.unique(
             read_secrets(spec, () if exclude is None else exclude, "texts as `exclude`")
         )
-        listed_up_to = max(_LISTED_UP_TO, 2 * len(self._excluded)) if len(self._excluded) else SMALL
-        if secrets is not None:
-            self._list(np.unique(read_secrets(spec, secrets, "texts as `secrets`")))
+        listed_up_to = max(_LISTED_UP_TO, 2 * len(self.excluded)) if len(self.excluded) else SMALL
+        if self.chosen is not None:
+            self._list(self.chosen)
         elif spec.definition.secrets or spec.weights is not None or spec.secret_count <= listed_up_to:
             self._list(spec.secret_at(np.arange(spec.secret_count)))
 
     def _list(self, secrets: Codes) -> None:
-        secrets = np.setdiff1d(secrets, self._excluded, assume_unique=True)
+        secrets = np.setdiff1d(secrets, self.excluded, assume_unique=True)
         if not len(secrets):
             raise MastermindError("`secrets` and `exclude` leave no secret to draw")
         self._pool = self._spec.codebook.planes(secrets)
@@ -44,8 +47,8 @@ class SecretSource:
 
     def _draw_unlisted(self, generator: np.random.Generator, count: int) -> Planes:
         planes = self._spec.draw_secrets(generator, count)
-        while len(self._excluded):
-            again = np.flatnonzero(np.isin(self._spec.codebook.numbering.numbers(planes), self._excluded))
+        while len(self.excluded):
+            again = np.flatnonzero(np.isin(self._spec.codebook.numbering.numbers(planes), self.excluded))
             if not len(again):
                 break
             planes[:, again] = self._spec.draw_secrets(generator, len(again))

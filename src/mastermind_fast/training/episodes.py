@@ -1,6 +1,7 @@
 """The games behind an environment, be they one or thousands."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,7 +15,8 @@ from ..analysis.guessing import next_guesses
 from ..analysis.suggesting import rule_for
 from ..batch import counting
 from ..errors import MastermindError, TooLargeError, quote
-from ..game import MAX_ARRAY_BYTES, Game, spec_of
+from ..formats.header import read_game
+from ..game import MAX_ARRAY_BYTES, Game, game_of, spec_of
 from ..games.hard_mode import check_hard
 from ..games.numbering import Codes, Planes
 from ..games.problem import Problem
@@ -22,7 +24,7 @@ from ..rollouts.referee import Detail, Mask, Referee, check_detail
 from ..rollouts.threads import count_threads
 from ..runtime.pool import count_workers
 from .drawing import SecretSource
-from .rewards import REWARDS, check_reward
+from .rewards import REWARDS, Turn, check_reward, most_bits
 
 Info: TypeAlias = dict[str, Any]
 
@@ -45,19 +47,21 @@ class Episodes:
     def __init__(
         self,
         count: int,
-        game: Game | None = None,
+        game: Game | dict[str, Any] | None = None,
         *,
         max_guesses: int = 10,
-        reward: str = "bits",
+        reward: str = "shaped",
         hard: bool = False,
+        consistent: bool = False,
         secrets: Iterable[str] | None = None,
         exclude: Iterable[str] | None = None,
         workers: int | None = None,
     ) -> None:
-        self.game = Game() if game is None else game
+        self.game = game_of(read_game(game)) if isinstance(game, dict) else Game() if game is None else game
         self.spec = spec = spec_of(self.game)
         self.max_guesses = checks.integer(max_guesses, "max_guesses", 1, MAX_GUESSES)
         self.hard, self._reward = check_hard(spec, hard), check_reward(reward)
+        self.consistent = checks.flag(consistent, "consistent")
         self._workers = None if workers is None else count_workers(workers, None)
         detail = REWARDS[reward].detail
         check_detail(spec, detail, f"the reward {reward}", "the rewards win and step work on any board")
@@ -69,10 +73,17 @@ class Episodes:
         self._first_rows = np.arange(count) * self.max_guesses
         self.turns = np.zeros(count, np.int64)
         self.is_over = np.ones(count, np.bool_)
-        self.has_started = False
-        self._referee = Referee(spec, count, detail, self._workers, hard=self.hard)
+        self._most_bits = most_bits(spec)
+        self._is_sound = (
+            False  # until the first reset, and from a change that was cut short to the next reset
+        )
+        self._referee = self._new_referee()
         if detail:
             self._compile(detail)
+
+    def _new_referee(self) -> Referee:
+        detail = REWARDS[self._reward].detail
+        return Referee(self.spec, len(self.turns), detail, self._workers, hard=self.hard)
 
     def _compile(self, detail: Detail) -> None:
         """Play a move now, so that the workers that are forked or spawned later find the kernels ready."""
@@ -86,21 +97,39 @@ class Episodes:
         high[:, -1] = self.spec.scoring.win
         return spaces.Box(-1, high, dtype=self.boards.dtype.type)
 
-    def start(self, generator: np.random.Generator, games: NDArray[np.intp], secrets: object = None) -> None:
-        """With the texts of their `secrets`, or else with drawn ones."""
-        if secrets is None:
-            planes = self._source.draw(generator, len(games))
-        elif len(codes := read_secrets(self.spec, secrets, "a list of secrets")) == len(games):
-            planes = self.spec.codebook.planes(codes)
-        else:
-            raise MastermindError(f"expected a secret for each of {len(games):,} games, not {len(codes):,}")
-        self._referee.start(games, planes)
-        self.boards[games], self.turns[games], self.is_over[games] = -1, 0, False
-        self.has_started = True
+    def read_secrets(self, texts: object, count: int) -> Planes | None:
+        if texts is None:
+            return None
+        if len(codes := read_secrets(self.spec, texts, "a list of secrets")) != count:
+            raise MastermindError(f"expected a secret for each of {count:,} games, not {len(codes):,}")
+        return self.spec.codebook.planes(codes)
 
-    def check_started(self) -> None:
-        if not self.has_started:
-            raise ResetNeeded("call `reset` first")
+    def secret(self, game: int) -> int:
+        return int(self.spec.codebook.numbering.numbers(self._referee.secrets[:, game, None])[0])
+
+    def check_sound(self) -> None:
+        if not self._is_sound:
+            raise ResetNeeded(
+                "call `reset`, with no reset_mask: there was none yet, or a `step` or `reset` was cut short"
+            )
+
+    @contextmanager
+    def changing(self, *, starts_all: bool = False) -> Iterator[None]:
+        """Around all that a step or a reset changes. If Ctrl-C cuts it short, all games must start anew."""
+        if not starts_all:
+            self.check_sound()
+        elif not self._is_sound:
+            self._referee = self._new_referee()
+        self._is_sound = False
+        yield
+        self._is_sound = True
+
+    def start(
+        self, generator: np.random.Generator, games: NDArray[np.intp], secrets: Planes | None = None
+    ) -> None:
+        """With these `secrets`, or else with drawn ones."""
+        self._referee.start(games, self._source.draw(generator, len(games)) if secrets is None else secrets)
+        self.boards[games], self.turns[games], self.is_over[games] = -1, 0, False
 
     def standing(self) -> dict[str, NDArray[Any]]:
         """The part of `info` that holds between moves."""
@@ -113,7 +142,10 @@ class Episodes:
         A move that is no row of colours is shown as nothing.
         """
         playing = ~self.is_over
-        verdicts = self._referee.judge(guesses, playing & is_code)
+        is_legal = playing & is_code
+        if self.consistent:
+            is_legal &= self._are_candidates(guesses)
+        verdicts = self._referee.judge(guesses, is_legal)
         rows = np.empty((len(playing), self.spec.pegs + 1), self.boards.dtype)
         for column, values in zip(rows.T, [*guesses, verdicts.ids], strict=True):
             column[:] = values
@@ -127,10 +159,50 @@ class Episodes:
         info = {"valid": verdicts.valid, "won": verdicts.won}
         if verdicts.left is not None:
             info |= {"left": verdicts.left, "is_candidate": verdicts.is_candidate}
-        return Outcome(REWARDS[self._reward].pay(verdicts, playing), ended, info)
+        turn = Turn(verdicts, playing, self._most_bits, self.max_guesses)
+        return Outcome(REWARDS[self._reward].pay(turn), ended, info)
 
-    def secret(self, game: int) -> int:
-        return int(self.spec.codebook.numbering.numbers(self._referee.secrets[:, game, None])[0])
+    def _are_candidates(self, guesses: Planes) -> Mask:
+        spec, fits = self.spec, np.ones(len(self.turns), np.bool_)
+        if spec.secrets_apart:
+            fits = spec.is_secret(spec.codebook.numbering.numbers(guesses).clip(0))
+        for earlier, ids in self._moves():
+            fits &= (ids < 0) | (spec.scoring.score(earlier, guesses) == ids)
+        return fits
+
+    def _moves(self) -> Iterator[tuple[Planes, NDArray[Any]]]:
+        """For each turn so far, the guess of each game, and its feedback id or -1."""
+        for turn in range(self.turns.max()):
+            rows = self.boards[:, turn]
+            yield rows[:, :-1].clip(0).T.astype(np.uint8, order="C"), rows[:, -1]
+
+    # As plain values, for a pickle
+
+    def settings(self) -> dict[str, Any]:
+        """The keywords that it was made with."""
+        texts, source = self.spec.codebook.texts, self._source
+        return {
+            "max_guesses": self.max_guesses,
+            "reward": self._reward,
+            "hard": self.hard,
+            "consistent": self.consistent,
+            "secrets": None if source.chosen is None else texts(source.chosen),
+            "exclude": texts(source.excluded),
+            "workers": self._workers,
+        }
+
+    def histories(self) -> dict[str, NDArray[Any]] | None:
+        """The keywords of `replay`, or None if a reset is needed."""
+        games = {"boards": self.boards, "turns": self.turns, "is_over": self.is_over}
+        return games | {"secrets": self._referee.secrets.T} if self._is_sound else None
+
+    def replay(self, secrets: NDArray[Any], boards: NDArray[Any], turns: NDArray[Any], is_over: Mask) -> None:
+        """Take up games where they stood. Each secret is a row of colour indexes."""
+        with self.changing(starts_all=True):
+            self.boards[:], self.turns[:], self.is_over[:] = boards, turns, is_over
+            self._referee.start(np.arange(len(turns)), secrets.T.copy())
+            for guesses, ids in self._moves():
+                self._referee.judge(guesses, ids >= 0)
 
     # What is worked out from the observations alone
 
@@ -144,19 +216,26 @@ class Episodes:
 
     def expert(self) -> Codes:
         """The guess of `suggest` in each game."""
-        self.check_started()
-        problem, rule = Problem(self.spec, (), (), False, False, self.hard), rule_for(self.spec, None)
-        return next_guesses(problem, *self.batch(), rule, 0, count_threads(self._workers))
+        self.check_sound()
+        problem = Problem(self.spec, (), (), self.consistent, False, self.hard and not self.consistent)
+        return next_guesses(
+            problem, *self.batch(), rule_for(self.spec, None), 0, count_threads(self._workers)
+        )
 
-    def action_masks(self) -> Mask:
-        self.check_started()
+    def action_masks(self) -> NDArray[np.int8]:
+        """1 for each legal move. Gymnasium's `sample` takes no other type."""
+        self.check_sound()
         if not self.spec.definition.words:
             raise MastermindError(
                 "`action_masks` needs a list of words: on a board, no mask of each peg would do"
             )
         if len(self.turns) * len(self.spec) > MAX_ARRAY_BYTES:
             raise TooLargeError(f"the masks of {len(self.turns):,} games would take over 1 GiB")
-        return counting.mask_many(self.spec, *self.batch(), count_threads(self._workers))
+        if self.consistent:
+            return counting.mask_many(self.spec, *self.batch(), count_threads(self._workers)).view(np.int8)
+        legal = self._referee.keeping_hints(self.spec.codebook.planes(np.arange(len(self.spec))))
+        legal[self.is_over] = True
+        return legal.view(np.int8)
 
     def transcript(self, game: int) -> str:
         """A line for each move."""

@@ -1,5 +1,7 @@
 """The environment of one game."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,12 +14,13 @@ from ..games.numbering import Planes
 from ..rollouts.referee import Mask
 from .actions import action_space, read_action, write_actions
 from .episodes import Episodes, Info, check_options, check_render_mode
+from .storing import Storable
 
 Observation = TypeVar("Observation")
 Action = TypeVar("Action")
 
 
-class OneGame(Env[Observation, Action]):
+class OneGame(Storable, Env[Observation, Action]):
     """What the environments of one game share, however their moves and observations look."""
 
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
@@ -30,26 +33,33 @@ class OneGame(Env[Observation, Action]):
     def render(self) -> Any:
         return self._episodes.transcript(0) if self.render_mode else None
 
-    def action_masks(self) -> Mask:
-        """On a list of words, which of them are candidates."""
-        mask: Mask = self._episodes.action_masks()[0]
+    def action_masks(self) -> NDArray[np.int8]:
+        """On a list of words, 1 for each that is a legal move, and 0 for the others."""
+        mask: NDArray[np.int8] = self._episodes.action_masks()[0]
         return mask
 
-    def _start(self, seed: int | None, options: Info | None) -> Info:
-        secret = check_options(options, "secret").get("secret")
-        Env.reset(self, seed=seed)
-        self._episodes.start(self.np_random, np.zeros(1, np.intp), None if secret is None else [secret])
-        return {key: values.item() for key, values in self._episodes.standing().items()}
+    @contextmanager
+    def _resetting(self, seed: int | None, options: Info | None) -> Iterator[Info]:
+        text = check_options(options, "secret").get("secret")
+        secret = self._episodes.read_secrets(None if text is None else [text], 1)
+        with self._episodes.changing(starts_all=True):
+            Env.reset(self, seed=seed)
+            self._episodes.start(self.np_random, np.zeros(1, np.intp), secret)
+            yield {key: values.item() for key, values in self._episodes.standing().items()}
 
-    def _play(self, guess: Planes, is_row: Mask, is_code: Mask) -> tuple[float, bool, Info]:
+    @contextmanager
+    def _stepping(self, guess: Planes, is_row: Mask, is_code: Mask) -> Iterator[tuple[float, bool, Info]]:
         if self._episodes.is_over[0]:
             raise ResetNeeded("no game is under way: call `reset` first")
-        reward, ended, info = self._episodes.play(guess, is_row, is_code)
-        return reward.item(), ended.item(), {key: values.item() for key, values in info.items()}
+        with self._episodes.changing():
+            reward, ended, info = self._episodes.play(guess, is_row, is_code)
+            yield reward.item(), ended.item(), {key: values.item() for key, values in info.items()}
 
 
 class MastermindEnv(OneGame[NDArray[Any], Any]):
     """An observation has a row for each turn: the guess's colour indexes, and then its feedback id."""
+
+    __module__ = __package__
 
     def __init__(self, game: Game | None = None, *, render_mode: str | None = None, **rules: Any) -> None:
         super().__init__(game, render_mode, rules)
@@ -57,12 +67,12 @@ class MastermindEnv(OneGame[NDArray[Any], Any]):
         self.action_space = action_space(self._episodes.spec)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[NDArray[Any], Info]:
-        info = self._start(seed, options)
-        return self._episodes.boards[0].copy(), info
+        with self._resetting(seed, options) as info:
+            return self._episodes.boards[0].copy(), info
 
     def step(self, action: Any) -> tuple[NDArray[Any], float, bool, bool, Info]:
-        reward, ended, info = self._play(*read_action(self._episodes.spec, action))
-        return self._episodes.boards[0].copy(), reward, ended, False, info
+        with self._stepping(*read_action(self._episodes.spec, action)) as (reward, ended, info):
+            return self._episodes.boards[0].copy(), reward, ended, False, info
 
     def expert(self) -> Any:
         """The guess of `suggest`, as an action."""

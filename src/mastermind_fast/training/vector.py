@@ -1,6 +1,6 @@
 """The environment of many games, which take their turns together in arrays."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -11,14 +11,19 @@ from numpy.typing import NDArray
 from .. import checks
 from ..errors import MastermindError, quote
 from ..game import Game
+from ..games.numbering import Planes
 from ..rollouts.referee import Mask
 from .actions import action_space, read_actions, write_actions
 from .episodes import Episodes, Info, check_options, check_render_mode
+from .storing import Storable
+
+Step: TypeAlias = tuple[NDArray[Any], NDArray[Any], Mask, Mask, Info]
 
 
-class MastermindVectorEnv(VectorEnv[NDArray[Any], Any, NDArray[Any]]):
+class MastermindVectorEnv(Storable, VectorEnv[NDArray[Any], Any, NDArray[Any]]):
     """Its games draw their secrets from one generator."""
 
+    __module__ = __package__
     metadata = {"render_modes": ["ansi"], "render_fps": 1, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
     def __init__(
@@ -35,9 +40,8 @@ class MastermindVectorEnv(VectorEnv[NDArray[Any], Any, NDArray[Any]]):
         self.render_mode = check_render_mode(render_mode)
         self.autoreset_mode = _check_mode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
-        self._most_steps = (
-            None if max_episode_steps is None else checks.integer(max_episode_steps, "max_episode_steps", 1)
-        )
+        is_endless = max_episode_steps in (None, -1)  # as in Gymnasium's `make`
+        self._most_steps = None if is_endless else checks.integer(max_episode_steps, "max_episode_steps", 1)
         self._episodes = Episodes(self.num_envs, game, **rules)
         self.game = self._episodes.game
         self.single_observation_space = self._episodes.observation_space()
@@ -52,24 +56,33 @@ class MastermindVectorEnv(VectorEnv[NDArray[Any], Any, NDArray[Any]]):
             raise MastermindError(
                 f"reset_mask must be an array of {self.num_envs:,} bools, not {quote(chosen)}"
             )
-        super().reset(seed=None if seed is None else checks.integer(seed, "the one seed of all the games", 0))
-        self._episodes.start(self.np_random, np.flatnonzero(chosen), given.get("secrets"))
-        return self._episodes.boards.copy(), _masked(self._episodes.standing(), chosen)
+        seed = None if seed is None else checks.integer(seed, "the one seed of all the games", 0)
+        episodes, games = self._episodes, np.flatnonzero(chosen)
+        secrets = episodes.read_secrets(given.get("secrets"), len(games))
+        with episodes.changing(starts_all=len(games) == self.num_envs):
+            super().reset(seed=seed)
+            episodes.start(self.np_random, games, secrets)
+            return episodes.boards.copy(), _masked(episodes.standing(), chosen)
 
-    def step(self, actions: Any) -> tuple[NDArray[Any], NDArray[Any], Mask, Mask, Info]:
+    def step(self, actions: Any) -> Step:
         episodes = self._episodes
-        episodes.check_started()
-        playing = ~episodes.is_over
-        if self.autoreset_mode is AutoresetMode.DISABLED and not playing.all():
+        episodes.check_sound()
+        if self.autoreset_mode is AutoresetMode.DISABLED and episodes.is_over.any():
             raise ResetNeeded("some games are over: call `reset` with the option reset_mask")
-        rewards, terminated, found = episodes.play(*read_actions(episodes.spec, actions, self.num_envs))
+        moves = read_actions(episodes.spec, actions, self.num_envs)
+        with episodes.changing():
+            return self._take_turn(*moves)
+
+    def _take_turn(self, guesses: Planes, is_row: Mask, is_code: Mask) -> Step:
+        episodes, playing = self._episodes, ~self._episodes.is_over
+        rewards, terminated, found = episodes.play(guesses, is_row, is_code)
         truncated = np.zeros(self.num_envs, np.bool_)
         if self._most_steps:
             truncated = playing & (episodes.turns >= self._most_steps)
             episodes.is_over |= truncated
         info, restarting = {}, ~playing
         if self.autoreset_mode is AutoresetMode.SAME_STEP and episodes.is_over.any():
-            restarting = terminated | truncated
+            restarting = episodes.is_over.copy()
             info = _masked({"final_obs": self._last_boards(restarting)}, restarting)
             info |= _masked({"final_info": _masked(found, restarting)}, restarting)
         if restarting.any():
@@ -86,8 +99,8 @@ class MastermindVectorEnv(VectorEnv[NDArray[Any], Any, NDArray[Any]]):
         """The guess of `suggest` in each game, as actions."""
         return write_actions(self._episodes.spec, self._episodes.expert())
 
-    def action_masks(self) -> Mask:
-        """On a list of words, which of them are candidates, as (games, words)."""
+    def action_masks(self) -> NDArray[np.int8]:
+        """On a list of words, 1 for each legal move and 0 for the others, as (games, words)."""
         return self._episodes.action_masks()
 
     def _last_boards(self, ended: Mask) -> NDArray[np.object_]:
