@@ -59,7 +59,7 @@ def draw(path, lengths, baselines):
 if __name__ == "__main__":
     torch.set_num_threads(1)
     envs = make_vec_env(make_env, n_envs=16)
-    model = PPO("MlpPolicy", envs, n_steps=128, batch_size=256, learning_rate=1e-3, gamma=0.9, seed=0)
+    model = PPO("MlpPolicy", envs, n_steps=128, batch_size=256, learning_rate=3e-3, gamma=0.8, seed=0)
     model.learn(STEPS)
     baselines = {
         "random": measure("random", lambda env, _: env.action_space.sample(), rounds=100),
