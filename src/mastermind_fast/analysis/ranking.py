@@ -62,7 +62,8 @@ def rank_guesses(
     if top == 0:
         return []
     if top is None or top > MAX_RANKED:
-        _check_length(len(position) if rule in UNMEASURED else len(problem.allowed(position)))
+        is_narrow = rule in UNMEASURED or problem.consistent
+        _check_length(len(position if is_narrow else problem.allowed(position) if problem.hard else spec))
     few = top is not None and top <= MAX_LEADERS
 
     def rank(_: None, stop: Stop) -> list[RankedGuess]:
