@@ -9,7 +9,8 @@ from support import RULES, codes_of, family, secrets_of, text_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.analysis import players
+from mastermind_fast.analysis import evaluating, players
+from mastermind_fast.games.spec import GameSpec
 
 
 @settings(max_examples=25)
@@ -95,14 +96,53 @@ def test_a_player_must_keep_to_hard_mode():
         mm.evaluate(game, lambda history: "222" if history else "111", secrets=["123"], hard=True)
 
 
-def test_refusals(knuth):
+def test_a_small_game_has_each_secret_played_once(knuth, run):
+    for player in (knuth, "minimax"):
+        result = mm.evaluate(knuth.game, player, seed=3)
+        assert (result.average, result.error, result.distribution) == (5801 / 1296, 0, knuth.distribution)
+        assert result.guess_counts.tolist() == knuth.guess_counts().tolist()
+    [shown] = run("evaluate", "--rule", "minimax", "--json").objects
+    assert (shown["games"], shown["average"], shown["error"]) == (1296, 5801 / 1296, 0)
+    assert "Each secret was played once" in run("evaluate", "--rule", "minimax").out
+    assert mm.evaluate(knuth.game, knuth, 1000).error > 0
+
+
+def test_the_average_over_all_secrets_goes_by_weight():
+    game = mm.Game(1, 4).with_weights([6, 3, 1, 0])
+    result = mm.evaluate(game, "first")
+    assert (result.average, result.error, result.distribution) == (1.5, 0, (1, 1, 1))
+    assert mm.evaluate(game, "first", max_guesses=2).average == 12 / 9
+    assert math.isnan(mm.evaluate(game, lambda _: "4", max_guesses=2).error)
+
+
+@pytest.mark.parametrize(
+    ("game", "boards", "games"),
+    [
+        (mm.Game(4, 10), None, 10_000),
+        (mm.Game(5, 7).with_secrets(range(10_001)), None, 1000),
+        (mm.Game(11, 2), None, 2048),
+        (mm.Game(2, 3), 1, 9),
+        (mm.Game(2, 3), 2, 1000),
+    ],
+)
+def test_how_many_games_are_played_by_default(game, boards, games):
+    result = mm.evaluate(game, lambda _: "1" * game.pegs, max_guesses=1, boards=boards)
+    assert len(result.guess_counts) == games
+
+
+def test_refusals_come_before_any_drawing(knuth, monkeypatch):
     game = knuth.game
+    monkeypatch.setattr(evaluating, "draw_across", None)
+    monkeypatch.setattr(GameSpec, "draw_secrets", None)
     for arguments, message in [
         ({"games": 0}, "games must be"),
         ({"games": 10**12}, "10,000,000 games at most"),
         ({"secrets": []}, "secrets is empty"),
         ({"secrets": "1122"}, "a list of the secrets"),
         ({"secrets": ["1122"], "games": 5}, "either those or"),
+        ({"game": mm.Game(8, 12), "boards": 2, "games": 5_000_000}, "needs a list of the codes"),
+        ({"boards": 2, "player": "minimax"}, "None or a callable"),
+        ({"workers": 0}, "workers must be"),
         ({"max_guesses": 0}, "max_guesses must be"),
         ({"player": 7}, "there is no rule 7"),
         ({"player": knuth.branches[0, 0]}, "starts after 1122:0b0w"),
@@ -111,4 +151,4 @@ def test_refusals(knuth):
         ({"secrets": ["1122"], "game": game.with_secrets([0, 1])}, "no secret of this game"),
     ]:
         with pytest.raises(mm.MastermindError, match=message):
-            mm.evaluate(**{"game": game} | arguments)
+            mm.evaluate(**{"game": game, "games": None if "secrets" in arguments else 10} | arguments)

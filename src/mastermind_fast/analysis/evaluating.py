@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -17,14 +18,16 @@ from ..games.hiding import MAX_BOARDS
 from ..games.numbering import Planes, pieces
 from ..games.problem import check_seed
 from ..games.spec import GameSpec
+from ..rules import SAMPLED
 from ..runtime.pool import count_workers
 from ..runtime.progress import Progress, Reporter, reporter
 from ..strategy import Strategy
-from .players import LOST, Match, Player, play_callable, play_rule, play_strategy
+from .players import LOST, Match, Player, Results, check_strategy, play_callable, play_rule, play_strategy
 from .players_across import PlayerAcross, draw_across, play_across
 from .suggesting import rule_for
 
 DEFAULT_GAMES = 1000
+ALL_UP_TO = 10_000  # secrets, which are each played once unless a number of games is given
 MAX_GAMES = 10_000_000
 
 
@@ -33,7 +36,7 @@ class Evaluation:
     """How a player did. The first four figures are over the games won."""
 
     average: float
-    error: float  # the standard error of the average
+    error: float  # the standard error of the average; 0 if the games are all the secrets
     worst: int
     distribution: tuple[int, ...]  # the games won in 1, 2, ... guesses
     failures: int
@@ -44,7 +47,7 @@ class Evaluation:
 def evaluate(
     game: Game,
     player: str | Strategy | Player | PlayerAcross | None = None,
-    games: int = DEFAULT_GAMES,
+    games: int | None = None,
     *,
     secrets: Iterable[str] | None = None,
     max_guesses: int = 100,
@@ -56,6 +59,9 @@ def evaluate(
 ) -> Evaluation:
     """Play against `secrets`, or against `games` secrets that `seed` draws alike for every player.
 
+    With neither, a game of up to 10,000 secrets has each played once, and the average goes by weight.
+    A larger one has 1,000 drawn.
+
     `player` is a rule's name, None for the default of `suggest`, a Strategy, or a callable from a history to
     the text of a guess. It is never told a secret.
 
@@ -65,31 +71,65 @@ def evaluate(
     spec, seed, report = spec_of(game), check_seed(seed), reporter(progress)
     max_guesses, hard = checks.integer(max_guesses, "max_guesses", 1), check_hard(spec, hard)
     width = 1 if boards is None else checks.integer(boards, "boards", 1, MAX_BOARDS)
-    threads, hidden = count_workers(workers, None), choose_secrets(spec, games, secrets, seed, width)
-    match, started = Match(spec, hidden, max_guesses, hard), time.perf_counter()
-    if boards is not None:
-        if not (player is None or callable(player)):
-            raise MastermindError(f"with `boards`, the player is None or a callable, not {quote(player)}")
-        results = play_across(match, width, cast("PlayerAcross | None", player), threads)
-    elif isinstance(player, Strategy):
-        results = play_strategy(match, player)
-    elif callable(player):  # it may not be safe on several threads, so it gets them only if that is asked for
-        results = play_callable(match, cast("Player", player), 1 if workers is None else threads)
+    play = _checked_player(spec, player, None if boards is None else width, hard, seed, workers)
+    if is_all := plays_all(spec, games, secrets, width):
+        hidden = spec.codebook.planes(spec.secret_at(np.arange(spec.secret_count)))
     else:
-        results = play_rule(match, rule_for(spec, player), seed, threads)
+        hidden = choose_secrets(spec, games, secrets, seed, width)
+    started = time.perf_counter()
     counts, done = np.full(hidden.shape[1] // width, LOST), 0
-    for ended, guesses in results:
+    for ended, guesses in play(Match(spec, hidden, max_guesses, hard)):
         counts[ended], done = guesses, done + len(ended)
         report(Progress(done, len(counts)))
-    return evaluation_of(counts, time.perf_counter() - started)
+    result = evaluation_of(counts, time.perf_counter() - started)
+    return _over_all(result, spec.weights) if is_all and result.worst else result
+
+
+def plays_all(spec: GameSpec, games: int | None, secrets: object, boards: int) -> bool:
+    """Whether these arguments of `evaluate` have each secret played once."""
+    return games is None and secrets is None and boards == 1 and spec.secret_count <= ALL_UP_TO
+
+
+def _checked_player(
+    spec: GameSpec, player: object, boards: int | None, hard: bool, seed: int, workers: int | None
+) -> Callable[[Match], Results]:
+    """Whatever can be refused is refused here, before any secret is drawn."""
+    threads = count_workers(workers, None)
+    if boards is not None:
+        if player is None and not spec.codebook.is_listable:
+            raise TooLargeError(
+                "a guess for several boards needs a list of the codes, and this board is too large"
+            )
+        if not (player is None or callable(player)):
+            raise MastermindError(f"with `boards`, the player is None or a callable, not {quote(player)}")
+        return partial(play_across, boards=boards, player=player, workers=threads)
+    if isinstance(player, Strategy):
+        check_strategy(spec, player, hard)
+        return partial(play_strategy, strategy=player)
+    if callable(player):  # it may not be safe on several threads, so it gets them only if that is asked for
+        return partial(play_callable, player=player, workers=1 if workers is None else threads)
+    if (rule := rule_for(spec, cast("str | None", player))) != SAMPLED:
+        spec.codebook.check_listable()
+    return partial(play_rule, rule=rule, seed=seed, workers=threads)
+
+
+def _over_all(result: Evaluation, weights: NDArray[np.int64] | None) -> Evaluation:
+    """Nothing was drawn, so there is no error, and the weights must count here."""
+    won = result.guess_counts != LOST
+    if weights is not None:
+        result = replace(
+            result, average=int(weights[won] @ result.guess_counts[won]) / int(weights[won].sum())
+        )
+    return replace(result, error=0.0)
 
 
 def choose_secrets(
-    spec: GameSpec, games: int, texts: Iterable[str] | None, seed: int, boards: int = 1
+    spec: GameSpec, games: int | None, texts: Iterable[str] | None, seed: int, boards: int = 1
 ) -> Planes:
     """A user's secrets, or the draws of a seed. More games only add to those."""
-    games = checks.integer(games, "games", 1)
+    games = None if games is None else checks.integer(games, "games", 1)
     if texts is None:
+        games = games or DEFAULT_GAMES
         if games > (most := MAX_GAMES // boards):
             raise TooLargeError(f"an evaluation has {most:,} games at most, not {quote(games)}")
         if boards > 1:
@@ -103,7 +143,7 @@ def choose_secrets(
         raise MastermindError("secrets is empty: give at least one, or None to draw them")
     if len(listed) % boards:
         raise MastermindError(f"each game takes {boards:,} secrets, so {len(listed):,} make no whole games")
-    if games not in (DEFAULT_GAMES, len(listed) // boards):
+    if games not in (None, len(listed) // boards):
         raise MastermindError("each of `secrets` is played once, so give either those or `games`")
     codes = spec.codebook.numbers(listed)
     for stranger in spec.codebook.texts(codes[~spec.is_secret(codes)][:1]):

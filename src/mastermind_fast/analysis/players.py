@@ -58,8 +58,6 @@ class _Positions(NamedTuple):
 def play_rule(match: Match, rule: Rule, seed: int, workers: int) -> Results:
     """A rule's guess follows from the history, so the games that share one share its work."""
     spec, games = match.spec, np.arange(match.secrets.shape[1])
-    if rule != SAMPLED:
-        spec.codebook.check_listable()
     problem, ids = Problem(spec, (), (), False, False, match.hard), len(spec.scoring)
     size = workers * (_SAMPLED_AT_ONCE if rule == SAMPLED else _LISTED_AT_ONCE)
     waiting = [_Positions(spec.codebook.array([[]]), np.empty((1, 0), np.int64), games, np.zeros_like(games))]
@@ -78,17 +76,21 @@ def play_rule(match: Match, rule: Rule, seed: int, workers: int) -> Results:
         waiting += _Positions(*played, now.games[~won][order], at[order]).cut(size)
 
 
-def play_strategy(match: Match, strategy: Strategy) -> Results:
-    spec, played = match.spec, tree_of(strategy)
+def check_strategy(spec: GameSpec, strategy: Strategy, hard: bool) -> None:
+    played = tree_of(strategy)
     if not played.spec.definition.has_codes_of(spec.definition):
         raise MastermindError(f"the strategy is for {played.spec!r}, and not for {spec!r}")
     if played.history:
         raise MastermindError(
             f"the strategy starts after {describe(spec, played.history)}, and a game does not"
         )
-    if match.hard and len(forbidden_nodes(played)):
+    if hard and len(forbidden_nodes(played)):
         raise MastermindError("the strategy does not keep to hard mode")
-    counts = played.guess_counts(spec.codebook.numbering.numbers(match.secrets))
+
+
+def play_strategy(match: Match, strategy: Strategy) -> Results:
+    played = tree_of(strategy)
+    counts = played.guess_counts(match.spec.codebook.numbering.numbers(match.secrets))
     yield np.arange(len(counts)), np.where(counts <= min(match.max_guesses, played.worst), counts, LOST)
 
 

@@ -32,7 +32,6 @@ def play_across(match: Match, boards: int, player: PlayerAcross | None, workers:
     spec = match.spec
     games = spec.codebook.numbering.numbers(match.secrets).reshape(-1, boards).tolist()
     if player is None:
-        spec.codebook.check_listable()
         opener = choose_across(
             spec, [OpenBoard((), spec.secrets) for _ in range(boards)], hard=match.hard, workers=workers
         )

@@ -26,7 +26,12 @@ if TYPE_CHECKING:
 @board_options
 @options.any_rule("expected-guesses", multiple=True)
 @click.option("--strategy", "strategy_file", metavar="FILE", help="Measure a saved strategy.")
-@click.option("--games", type=click.IntRange(1), metavar="N", help="Secrets to draw. The default is 1000.")
+@click.option(
+    "--games",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Secrets to draw. By default each is played once, or if there are over 10,000, 1,000 are drawn.",
+)
 @click.option("--max-guesses", type=click.IntRange(1), default=100, metavar="N", help="The default is 100.")
 @click.option("--seed", type=int, default=0, metavar="N", help="The same seed draws the same secrets.")
 @options.boards
@@ -45,7 +50,7 @@ def evaluate(
 ) -> None:
     """Measure players on the same secrets, on any board.
 
-    The secrets are drawn, or are those of FILE. No player is told them.
+    The secrets are all of the game's, or are drawn, or are those of FILE. No player is told them.
     """
     if file is not None and games is not None:
         raise MastermindError("each secret of FILE is played once, so drop --games")
@@ -71,14 +76,13 @@ def evaluate(
         results = {}
         for name, player in players.items():
             meter.begin(name)
-            results[name] = evaluating.evaluate(
-                game, player, games or evaluating.DEFAULT_GAMES, progress=meter, **given
-            )
+            results[name] = evaluating.evaluate(game, player, games, progress=meter, **given)
     if as_json:
         for name, result in results.items():
             display.emit(player=name, **_fields(result))
     else:
-        _show(game, results, given["max_guesses"])
+        is_all = evaluating.plays_all(spec, games, given.get("secrets"), boards)
+        _show(game, results, given["max_guesses"], is_all)
 
 
 def _fields(result: Evaluation) -> dict[str, Any]:
@@ -87,7 +91,7 @@ def _fields(result: Evaluation) -> dict[str, Any]:
     return fields | {name: None for name in ("average", "error") if math.isnan(fields[name])}
 
 
-def _show(game: Game, results: dict[str, Evaluation], max_guesses: int) -> None:
+def _show(game: Game, results: dict[str, Evaluation], max_guesses: int, is_all: bool) -> None:
     figures = list(results.values())
     say(f"{display.title(game)}: {plural(len(figures[0].guess_counts), 'game')}")
     print()
@@ -112,7 +116,11 @@ def _show(game: Game, results: dict[str, Evaluation], max_guesses: int) -> None:
         display.table(["guesses", *results], spread, left=[])
     print()
     failures = f" A failure is a game not won in {plural(max_guesses, 'guess')}, and counts in no average."
-    say(f"The error is the standard error.{failures if any(one.failures for one in figures) else ''}")
+    method = "The error is the standard error."
+    if is_all:
+        by_weight = "" if game.weights is None else " The average goes by weight, and the counts do not."
+        method = f"Each secret was played once.{by_weight}"
+    say(f"{method}{failures if any(one.failures for one in figures) else ''}")
 
 
 def _rounded(value: float) -> str:
