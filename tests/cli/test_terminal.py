@@ -60,7 +60,7 @@ def test_commands_agree_with_the_library(run, scoring, hard, kind):
     assert run("openers", *board, "--json").objects[0]["total"] == mm.openers(game)[0].total
     for source in [rules, ["--strategy", "tree.json"]]:
         assert run("batch", "-", *source, "--json", typed=secrets[-1]).objects[0]["guesses"] == guesses
-        advice = run("assist", *source, "--json", typed="\n".join(answers)).objects
+        advice = run("assist", *source, "--rule=minimax", "--json", typed="\n".join(answers)).objects
         assert ([one["guess"] for one in advice[:-1]], advice[-1]["solved"]) == (guesses, True)
     hidden = {run("play", *rules, "--seed", seed).out.split()[-1].rstrip(".") for seed in range(8)}
     assert len(hidden) > 1
@@ -123,7 +123,7 @@ def test_assist_says_what_is_wrong(run, typed, message):
 
 
 def test_assist_asks_about_pegs_that_are_a_code(run):
-    board = ["assist", "--symbols", "RGBYWK"]
+    board = ["assist", "--symbols", "RGBYWK", "--rule", "minimax"]
     assert "feedback for BBWW>" in run(*board, typed="BBWW\n\nguess\n").out
     assert run(*board, typed="BBWW\nf\n").out.count("4 codes left") == 1
     assert run(*board, typed="BBWW\nq\n0 0\n").out.count("codes left") == 1

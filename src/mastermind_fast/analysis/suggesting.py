@@ -12,9 +12,7 @@ from ..greedy.builder import choose
 from ..rules import SAMPLED, Rule, check_any_rule
 from ..sampled.mending import NONE_FOUND
 from ..sampled.rule import Sampled
-
-# Up to so many codes, and pairs of a code and a secret, a scan of every guess answers in a blink.
-_QUICK_CODES, _QUICK_PAIRS = 1 << 20, 1 << 32
+from .assistant import default_rule
 
 
 def suggest(
@@ -43,8 +41,5 @@ def suggest(
 
 
 def rule_for(spec: GameSpec, rule: Rule | None) -> Rule:
-    """A user's rule, or the default. The size of the game decides that, and the clock does not."""
-    if rule is not None:
-        return check_any_rule(rule)
-    is_quick = spec.codebook.is_listable and len(spec) <= min(_QUICK_CODES, _QUICK_PAIRS // spec.secret_count)
-    return "expected-guesses" if is_quick else SAMPLED
+    """A user's rule, or the default."""
+    return default_rule(spec) if rule is None else check_any_rule(rule)

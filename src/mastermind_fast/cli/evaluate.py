@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("file", required=False)
 @board_options
-@options.any_rule("expected-guesses", multiple=True)
+@options.any_rule(multiple=True)
 @click.option("--strategy", "strategy_file", metavar="FILE", help="Measure a saved strategy.")
 @click.option(
     "--games",

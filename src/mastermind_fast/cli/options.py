@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import click
 from click.core import ParameterSource
 
+from ..games.hard_mode import HARD_RULE
 from ..games.hiding import MAX_BOARDS
 from ..rules import RULES, SAMPLED
 
@@ -34,17 +35,16 @@ def rule(multiple: bool = False) -> Callable[[Command], Command]:
     )
 
 
-def any_rule(default: str, *, multiple: bool = False) -> Callable[[Command], Command]:
-    """For the commands that take any board. The default is for one that can be listed."""
+def any_rule(*, multiple: bool = False) -> Callable[[Command], Command]:
+    """For the commands that take any board. With none given, they take the default of `suggest`."""
     repeat = " Repeat it to compare rules." if multiple else ""
     return click.option(
         "--rule",
         "rules" if multiple else "rule",
         type=click.Choice([*RULES, SAMPLED, "knuth"], case_sensitive=False),
         metavar="RULE",
-        default=None if multiple else default,
         multiple=multiple,
-        help=f"{', '.join(RULES)}, {SAMPLED}. The default is {default}, "
+        help=f"{', '.join(RULES)}, {SAMPLED}. The default is expected-guesses, "
         f"or {SAMPLED} on a large board.{repeat}",
     )
 
@@ -54,7 +54,7 @@ workers = click.option("--workers", type=int, metavar="N", help="Threads to use.
 seed = click.option("--seed", type=int, default=0, metavar="N", help="The seed of a rule that draws.")
 plot = click.option("--plot", metavar="FILE", help="Draw a picture: .png, .svg or .pdf.")
 strategy = click.option("--strategy", "strategy_file", metavar="FILE", help="Follow a saved strategy.")
-hard = click.option("--hard", is_flag=True, help="Wordle's hard mode: every guess uses each G and Y so far.")
+hard = click.option("--hard", is_flag=True, help=f"Wordle's hard mode: {HARD_RULE}.")
 boards = click.option(
     "--boards",
     type=click.IntRange(1, MAX_BOARDS),

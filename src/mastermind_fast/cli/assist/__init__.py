@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ...analysis.assistant import Assistant
+from ...analysis.assistant import Assistant, default_rule
 from ...errors import MastermindError
 from ...game import spec_of
 from ...games.spec import GameSpec
@@ -28,7 +28,7 @@ from .one_board import OneBoard
 @click.option("--list", "listing", is_flag=True, help="List the codes that are left, with their chances.")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Show the N best guesses.")
 @options.strategy
-@options.any_rule("minimax")
+@options.any_rule()
 @options.seed
 @options.guessing
 @options.as_json
@@ -39,7 +39,7 @@ def assist(
     listing: bool,
     top: int | None,
     strategy_file: str | None,
-    rule: str,
+    rule: str | None,
     seed: int,
     opening: tuple[str, ...],
     consistent: bool,
@@ -54,7 +54,7 @@ def assist(
     wishes = Wishes(listing, top, as_json)
     for_one = {
         "--strategy": strategy_file,
-        "--rule": options.is_given("rule"),
+        "--rule": rule,
         "--seed": seed,
         "--consistent": consistent,
     }
@@ -82,9 +82,8 @@ def assist(
         conversation.converse()
 
 
-def _rule_for(spec: GameSpec, asked: str) -> str:
-    if spec.codebook.is_listable:
-        return asked
-    if asked != SAMPLED and options.is_given("rule"):
-        tell(f"The rule {asked} needs a list of the codes, and this board is too large: using {SAMPLED}.")
+def _rule_for(spec: GameSpec, asked: str | None) -> str:
+    if asked in (None, SAMPLED) or spec.codebook.is_listable:
+        return asked or default_rule(spec)
+    tell(f"The rule {asked} needs a list of the codes, and this board is too large: using {SAMPLED}.")
     return SAMPLED

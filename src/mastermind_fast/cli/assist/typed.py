@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from ...errors import InvalidFeedbackError, MastermindError, plural, quote
-from ...formats.inputs import accepts, read_code, read_turn
+from ...formats.inputs import accepts, is_stray_word, read_code, read_turn
 from ...games.alphabet import fold
 from ...games.history import Row
 from ...games.spec import GameSpec
@@ -35,6 +35,9 @@ def read_row(spec: GameSpec, guess: int, text: str) -> Row:
     try:
         return Row(guess, spec.scoring.read_told(text))
     except InvalidFeedbackError:
+        word, *marks = re.split(r"[\s:]+", text)
+        if list(map(len, marks)) == [len(word)] and is_stray_word(spec, word):
+            read_code(spec, word)  # say how to get a game of words
         if _looks_like_code(spec, text):
             read_code(spec, text, guessed=True)  # say what is wrong with it
         with suppress(MastermindError):
