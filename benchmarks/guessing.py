@@ -1,4 +1,4 @@
-"""Guesses and reviews for many games: `python benchmarks/guessing.py [--beside DIR] [--logs DIR]`.
+"""Guesses and reviews for many games: `python benchmarks/guessing.py [--beside DIR | --logs DIR | --skill]`.
 
 Each figure comes from a process of its own. All but the logs are random three-turn games, after a warm-up.
 The logs are the games of github.com/stalkermustang/llm-bulls-and-cows-benchmark, as CSV with the columns
@@ -6,6 +6,7 @@ player, game, guess, bulls and cows.
 """
 
 import argparse
+import functools
 import json
 import os
 from pathlib import Path
@@ -144,6 +145,38 @@ def graded(file, name, *options):
     return players
 
 
+def skill(lists):
+    """How far the estimate of `bits` is from the exact loss, at positions of three candidates or more."""
+    heading("moves", "how many", "mean loss", "mean error", "worst error")
+    estimates("4x6", mm.Game(), ["1111", "1112", "1122", "1123", "1234"], 200, range(5))
+    if lists:
+        answers, allowed = (path.read_text("utf-8").split() for path in lists)
+        wordle = mm.Game.from_words(answers, guesses=allowed, scoring="wordle")
+        estimates("Wordle, after one guess", wordle, ["slate", "crane", "adieu", "house"], 100, [1])
+
+
+def estimates(name, game, openers, games, turns):
+    """After its opener, a game guesses a drawn candidate or a drawn code, at even odds."""
+    generator, pairs = np.random.default_rng(0), []
+    for secret in game.decode(generator.choice(game.secrets, games)):
+        history, guess, left = (), str(generator.choice(openers)), game.secrets
+        while len(history) <= max(turns) and len(left) > 2:
+            before, history = history, (*history, (guess, game.score(guess, secret)))
+            if len(before) in turns:
+                lost = (least_total(game, before, guess) - least_total(game, before)) / len(left)
+                pairs.append((lost, 1 - mm.review(game, history, effort="bits")[-1].skill))
+            left = game.candidates(history)
+            guess = game.decode(generator.choice(left if generator.random() < 0.5 else len(game)))
+    exact, estimated = np.array(pairs).T
+    errors = abs(estimated - exact)
+    row(name, f"{len(pairs):,}", *(f"{figure:.3f}" for figure in (exact.mean(), errors.mean(), errors.max())))
+
+
+@functools.cache
+def least_total(game, history, *opening):
+    return mm.optimal(game, history=history, opening=opening, workers=1).total
+
+
 def duration(seconds):
     scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
     return f"{seconds * scale:.3g} {unit}"
@@ -158,10 +191,19 @@ def main():
     parser.add_argument(
         "--exact", action="store_true", help="grade the logs exactly too, which takes minutes"
     )
+    parser.add_argument(
+        "--skill",
+        type=Path,
+        nargs="*",
+        metavar="LIST",
+        help="the estimate's error; Wordle's two lists may follow",
+    )
     parser.add_argument("--work", type=json.loads, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.work:
         work(*options.work)
+    elif options.skill is not None:
+        skill(options.skill)
     elif options.logs:
         logs(options.logs, options.exact)
     else:

@@ -88,8 +88,10 @@ def test_reviews_are_those_of_brute_force(game, rng, hard):
             guess in left,
         )
         assert (move.expected_bits, move.best_bits) == pytest.approx((bits[guess], max(bits.values())))
-        richest = text_of(game, reference.solve(codes, "entropy", secrets=left, **scored)[0])
-        assert vars(plain) == vars(move) | {"best_guess": richest, "guesses_lost": None, "exact": False}
+        assert move.skill == pytest.approx(max(0, 1 - lost))
+        graded = {"best_guess": plain.best_guess, "skill": plain.skill, "guesses_lost": None, "exact": False}
+        assert vars(plain) == vars(move) | graded
+        assert (plain.best_guess == plain.guess) == (plain.skill == 1) and 0 <= plain.skill <= 1
 
 
 @pytest.mark.parametrize(
@@ -241,6 +243,9 @@ def test_summaries(run, effort):
         "expected_bits": pytest.approx(moves.expected_bits.mean()),
         "bits_lost": pytest.approx((moves.best_bits - moves.expected_bits).mean()),
         "guesses_lost": None if effort == "bits" else pytest.approx(moves.guesses_lost.mean()),
+        "skill": pytest.approx(
+            sum(move.skill for name in "ac" for move in mm.review(CLASSIC, GAMES[name], effort=effort)) / 3
+        ),
         "exact": effort == "exact",
         "sampled": [],
     }
@@ -248,6 +253,7 @@ def test_summaries(run, effort):
     shown = run("review", "-", "--by", "PLAYER", "--effort", effort, typed=LOG).out
     assert f"{ann['bits_lost']:.3f}" in shown
     assert ("guesses\n" in shown) == (effort == "exact")
+    assert f" {'~' * (effort == 'bits')}{ann['skill']:.0%}\n" in shown
 
 
 @pytest.mark.parametrize(

@@ -178,7 +178,7 @@ def test_batch_writes_no_formula_and_reads_its_own_output(run):
 
 
 def test_assist_answers_once(run):
-    assert run("assist", "1122:10", "1344:0b1w", "3526:1A2B", "--json").objects == [
+    assert run("assist", "1122:10", "1344:0b1w", "3526:1A2B", "--rule", "knuth", "--json").objects == [
         {
             "guess": "1462",
             "left": 7,
@@ -187,6 +187,20 @@ def test_assist_answers_once(run):
             "solved": False,
         }
     ]
+
+
+@pytest.mark.parametrize(("pegs", "colours", "turn"), [(4, 6, "1122:1b0w"), (6, 9, "112234:1b1w")])
+def test_assist_has_the_default_of_suggest(run, pegs, colours, turn):
+    board, history = ("-p", pegs, "-c", colours), [tuple(turn.split(":"))]
+    [advice], [knuth] = (
+        run("assist", *board, turn, "--json", *rule).objects for rule in ([], ["--rule=knuth"])
+    )
+    assert advice["guess"] == mm.suggest(mm.Game(pegs, colours), history) != knuth["guess"]
+
+
+def test_a_word_with_no_list_is_told_how_to_get_one(run):
+    assert "--words" in run("review", "crane:--Y--").err
+    assert "--words" in run("assist", typed="crane --Y--\n").out
 
 
 def test_assist_follows_a_strategy_and_then_the_rule(run):

@@ -89,6 +89,6 @@ def test_rankings_and_reviews_go_by_mass():
     first, second = mm.review(game, [("aa", (0, 0)), ("cc", (2, 0))], effort="bits")
     assert (first.before, first.after, first.gained_bits, first.luck) == (4, 2, 2, (0 + 4 / 2) / 8)
     worse = mm.review(game, [("cc", (0, 0))], effort="bits")[0]
-    assert (first.skill, worse.skill) == (1, worse.expected_bits / 1.5) and worse.skill < 0.4
+    assert first.skill == 1 and 0.2 < worse.skill < 0.4
     assert (second.skill, second.luck) == (1, 0.75)
     assert math.isclose(np.mean(game.sample(size=8000, seed=0) == game.encode("aa")), 0.5, abs_tol=0.02)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import checks
-from ..batch.counting import count_many, example, partition_many
+from ..batch.counting import candidates, count_many, example, partition_many
 from ..errors import ContradictionError, MastermindError, TooLargeError, quote
 from ..game import Game, spec_of
 from ..games.hard_mode import check_hard, keeps_hints
@@ -22,13 +22,18 @@ from ..runtime.pool import count_workers
 from ..runtime.progress import Progress, Reporter, reporter
 from ..sampled.rule import Sampled
 from ..sampled.survey import Survey
+from .estimates import Parts, estimate_losses
 from .guessing import next_guesses
-from .losses import Loss, losses
+from .losses import EXACT_PAIRS, Loss, losses
 from .ranking import entropies
 
 EFFORTS = "bits", "auto", "exact"
 
 _Result = TypeVar("_Result")
+
+# With no search, a move is compared with the guesses of these rules. The first has the most bits.
+_RIVALS = "entropy", "expected-guesses"
+_UNCOUNTED = 1 << 32  # candidates; among so many, an estimate no longer depends on their number
 
 _CELLS_A_RUN = 1 << 20  # in each array of a run of games: their turns, or their part sizes
 
@@ -44,9 +49,9 @@ class ReviewedMove:
     gained_bits: float | None  # None if it rests on a sample, and no draw got this feedback
     best_guess: str  # of those tried, which are all if `exact`; the guess itself, if none is better
     guesses_lost: float | None  # on average, against best play from here
-    exact: bool  # whether the last two are proven, and not estimates
+    exact: bool  # whether the last two and `skill` are proven, and not estimates
     best_bits: float = math.nan  # the most expected bits of any guess; older pickles have none
-    skill: float = math.nan  # the share of `best_bits` that the guess expected; 1 for a sure win
+    skill: float = math.nan  # 1 less the guesses lost, or less an estimate of them; not below 0
     luck: float = math.nan  # the chance of a feedback that leaves more mass, and half that of one as much
     sampled: tuple[str, ...] = ()  # the fields that rest on a sample
 
@@ -58,12 +63,11 @@ class _Split(NamedTuple):
     after: int | None
     is_candidate: bool
     bits: float
-    richest: int  # the guess of the rule `entropy`
     best_bits: float
     gained_bits: float | None
     luck: float
-    chance: float  # that the guess wins
-    best_chance: float  # that `richest` does
+    rival: int  # the best of those that the estimate tried
+    lost: float  # against it, by the estimate
     sampled: tuple[str, ...] = ()
 
 
@@ -132,6 +136,11 @@ def check_effort(spec: GameSpec, effort: str) -> None:
         raise TooLargeError("this board is too large for an exact review; the efforts auto and bits take any")
 
 
+def quick_effort(spec: GameSpec) -> str:
+    """For somebody who waits: a search only if the game is small enough for all of it to be exact."""
+    return "auto" if spec.codebook.is_listable and len(spec) * spec.secret_count <= EXACT_PAIRS else "bits"
+
+
 def _naming(index: int, fault: MastermindError) -> MastermindError:
     text = f"game {index}: {fault}"
     return (
@@ -194,16 +203,17 @@ def review_rows(
         splits = _splits_without_list(Sampled(spec, hard=hard), games, workers, report)
     named = list(
         {row.guess for rows in games for row in rows}
-        | {split.richest for own in splits for split in own}
+        | {split.rival for own in splits for split in own}
         | {loss.best for own in searched for loss in own if loss}
     )
     texts = dict(zip(named, spec.codebook.texts(spec.codebook.array(named)), strict=True))
 
     def move(row: Row, split: _Split, loss: Loss | None) -> ReviewedMove:
-        best, lost, exact = split.richest, None, False
-        if effort != "bits":
-            best, lost, exact = loss or _unsearched(split)
-            best, lost = (best, lost) if lost > 0 else (row.guess, 0.0)
+        is_small = split.before in (1, 2) and effort != "bits"  # so its parts are, and the estimate is exact
+        best, lost, exact = loss or Loss(split.rival, split.lost, is_small)
+        if not (exact or split.bits or split.is_candidate):  # a wasted turn, whatever the trees say
+            lost = max(lost, 1.0)
+        best, lost = (best, lost) if lost > 0 else (row.guess, 0.0)
         return ReviewedMove(
             guess=texts[row.guess],
             feedback=spec.scoring.feedbacks[row.feedback],
@@ -213,23 +223,15 @@ def review_rows(
             expected_bits=split.bits,
             gained_bits=split.gained_bits,
             best_guess=texts[best],
-            guesses_lost=lost,
+            guesses_lost=None if effort == "bits" else lost,
             exact=exact,
             best_bits=split.best_bits,
-            skill=split.bits / split.best_bits if split.best_bits else float(split.is_candidate),
+            skill=max(0.0, 1 - lost),
             luck=split.luck,
-            sampled=split.sampled + (("guesses_lost",) if split.sampled and lost is not None else ()),
+            sampled=split.sampled + (("guesses_lost",) if split.sampled and effort != "bits" else ()),
         )
 
     return [list(map(move, *columns)) for columns in zip(games, splits, searched, strict=True)]
-
-
-def _unsearched(split: _Split) -> Loss:
-    """A position too small to need a search, or too large for one."""
-    if split.before in (1, 2):  # `richest` is the likelier one. A guess that tells nothing is wasted.
-        lost = split.best_chance - split.chance if split.is_candidate or split.bits else 1.0
-        return Loss(split.richest, lost, True)
-    return Loss(split.richest, 1 - split.bits / split.best_bits if split.best_bits else 0.0, False)
 
 
 def _splits(
@@ -237,31 +239,40 @@ def _splits(
 ) -> list[list[_Split]]:
     """For each move. The games take their turns together."""
     splits: list[list[_Split]] = [[] for _ in games]
-    spec, done, total = problem.spec, 0, sum(map(len, games))
-    for indexes, guesses, ids in _runs(spec, games):
+    done, total = 0, sum(map(len, games))
+    problem = replace(problem, secrets_symmetric=False)
+    for indexes, guesses, ids in _runs(problem.spec, games):
         for turn in range(guesses.shape[1]):
             playing = np.count_nonzero(guesses[:, turn] >= 0)
-            so_far = guesses[:playing, :turn].copy(), ids[:playing, :turn].copy()
-            richest = next_guesses(replace(problem, secrets_symmetric=False), *so_far, "entropy", 0, workers)
-            played, answered = guesses[:playing, turn], (np.arange(playing), ids[:playing, turn])
-            masses, rivals = (
-                partition_many(spec, *so_far, own, workers, by_mass=True) for own in (played, richest)
-            )
-            sizes = masses if spec.weights is None else partition_many(spec, *so_far, played, workers)
-            bits, mass = entropies(masses), masses.sum(axis=1)
-            columns = (
-                *(sizes.sum(axis=1), sizes[answered], sizes[:, -1] > 0),
-                *(bits, richest, np.maximum(bits, entropies(rivals))),
-                np.array(list(map(math.log2, mass / masses[answered]))),
-                *(_luck(masses, answered[1]), masses[:, -1] / mass, rivals[:, -1] / mass),
-            )
-            for index, split in zip(
-                indexes, map(_Split, *(column.tolist() for column in columns)), strict=False
-            ):
+            found = _split_last(problem, guesses[:playing, : turn + 1], ids[:playing, : turn + 1], workers)
+            for index, split in zip(indexes, found, strict=False):
                 splits[index].append(split)
             done += int(playing)
             report(Progress(done, total, stage="splitting"))
     return splits
+
+
+def _split_last(problem: Problem, guesses: Codes, ids: Codes, workers: int) -> Iterator[_Split]:
+    """For the last move of each game in a batch that has no padding."""
+    spec, so_far, games = problem.spec, (guesses[:, :-1].copy(), ids[:, :-1].copy()), np.arange(len(ids))
+    tried = np.array([guesses[:, -1], *(next_guesses(problem, *so_far, one, 0, workers) for one in _RIVALS)])
+    sizes = np.array([partition_many(spec, *so_far, own, workers) for own in tried])
+    if spec.weights is None:
+        parts = Parts.of_sizes(sizes)
+    else:
+        histories = (
+            list(map(Row, *turns)) for turns in zip(*(side.tolist() for side in so_far), strict=True)
+        )
+        parts = Parts.by_weight(spec, (candidates(spec, rows) for rows in histories), tried)
+    (masses, richest), answered = parts.masses[:2].astype(np.int64), (games, ids[:, -1])
+    bits, most = entropies(masses), entropies(richest)
+    rivals, lost = estimate_losses(parts, most)
+    columns = (
+        *(sizes[0].sum(axis=1), sizes[0][answered], sizes[0, :, -1] > 0, bits, np.maximum(bits, most)),
+        np.array(list(map(math.log2, masses.sum(axis=1) / masses[answered]))),
+        *(_luck(masses, ids[:, -1]), tried[1 + rivals, games], lost),
+    )
+    return map(_Split, *(column.tolist() for column in columns))
 
 
 def _splits_without_list(
@@ -287,8 +298,12 @@ def _splits_without_list(
 def _surveyed(survey: Survey, row: Row, after: int | None, rival: int, workers: int) -> _Split:
     guesses, before = survey.spec.codebook.array([row.guess, rival]), survey.count
     sizes, fits = survey.part_sizes(guesses, workers), survey.fit(guesses).tolist()
-    bits, chances = entropies(sizes).tolist(), [fit / before if before else 0.0 for fit in fits]
-    best = int((bits[1], fits[1]) > (bits[0], fits[0]))
+    bits, masses = entropies(sizes), sizes.astype(np.float64)
+    if not survey.is_exact:
+        masses[:, -1] = 0  # a draw that wins stands for itself alone
+        masses *= float(before or _UNCOUNTED) / masses.sum(axis=1, keepdims=True).clip(1)
+        masses[:, -1] = fits
+    _, lost = estimate_losses(Parts.of_sizes(masses[:, None]), bits[1:])
     sampled: tuple[str, ...] = () if before in (1, 2) else ("best_guess", "best_bits", "skill")
     sampled += () if survey.is_exact else ("expected_bits", "luck")
     whole, part = int(sizes[0].sum()), int(sizes[0, row.feedback])
@@ -302,13 +317,12 @@ def _surveyed(survey: Survey, row: Row, after: int | None, rival: int, workers: 
         before=before,
         after=after,
         is_candidate=fits[0],
-        bits=bits[0],
-        richest=int(guesses[best]),
-        best_bits=bits[best],
+        bits=float(bits[0]),
+        best_bits=float(bits.max()),
         gained_bits=math.log2(whole / part) if part else None,
         luck=float(_luck(sizes[:1], np.array([row.feedback]))[0]),
-        chance=chances[0],
-        best_chance=chances[best],
+        rival=rival,
+        lost=float(lost[0]),
         sampled=sampled,
     )
 

@@ -19,6 +19,7 @@ class Summary:
     expected_bits: float
     bits_lost: float
     guesses_lost: float | None
+    skill: float
     exact: bool
     sampled: tuple[str, ...]  # the fields that rest on a sample
 
@@ -36,6 +37,9 @@ def summarise(reviews: Sequence[Sequence[ReviewedMove]], win: FeedbackValue) -> 
         expected_bits=fmean(move.expected_bits for move in moves),
         bits_lost=fmean(move.best_bits - move.expected_bits for move in moves),
         guesses_lost=fmean(lost) if lost else None,
+        skill=fmean(move.skill for move in moves),
         exact=all(move.exact for move in moves),
-        sampled=tuple(name for name in ("expected_bits", "bits_lost", "guesses_lost") if name in sampled),
+        sampled=tuple(
+            name for name in ("expected_bits", "bits_lost", "guesses_lost", "skill") if name in sampled
+        ),
     )

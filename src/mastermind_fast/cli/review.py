@@ -12,7 +12,7 @@ import click
 
 from ..errors import MastermindError, plural, quote
 from ..formats import shares
-from ..formats.inputs import accepts, read_code, read_turn
+from ..formats.inputs import accepts, is_stray_word, read_code, read_turn
 from ..formats.logs import LoggedGame, read_games
 from ..game import Game, spec_of
 from ..games.hard_mode import check_hard
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     type=click.Choice(["bits", "auto", "exact"], case_sensitive=False),
     default="auto",
     metavar="NAME",
-    help="bits (no search), exact (however long), or auto. The default is auto, or bits for a game to share.",
+    help="bits (no search), exact (however long), or auto. By default auto, or bits to share a large game.",
 )
 @click.option("--by", metavar="COLUMN", help="Sum up the games for each value in this column.")
 @click.option("--replies", is_flag=True, help="FILE has a model's raw replies: count the invalid ones.")
@@ -89,8 +89,10 @@ def review(
         board.check_columns()
     if logged[0].name is None:
         is_to_share = logged[0].is_shared or hidden is not None
-        if is_to_share and not options.is_given("effort"):  # skill and luck need no search
-            effort = "bits"
+        if is_to_share and not options.is_given("effort"):
+            from ..analysis.review import quick_effort
+
+            effort = quick_effort(spec)
         moves = show_review(game, logged[0].rows, as_json, effort, hard)
         if is_to_share and not as_json:
             show_share(game, logged[0].rows, moves)
@@ -116,6 +118,8 @@ def review(
 def _are_guesses(spec: GameSpec, first: str, secret: int | None) -> bool:
     """Whether the arguments name no file. As at a prompt, a legal guess comes before any other meaning."""
     is_file = first == "-" or os.path.lexists(first)
+    if not is_file and ":" in first and is_stray_word(spec, word := first.partition(":")[0]):
+        read_code(spec, word)  # say how to get a game of words
     if first == "-" or not (accepts(read_code, spec, first) or accepts(read_turn, spec, first)):
         return secret is not None and not is_file and first.isalnum()  # a slip, whose message is a guess's
     if is_file and secret is not None:

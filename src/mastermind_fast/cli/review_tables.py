@@ -24,7 +24,9 @@ def show_moves(game: Game, rows: Sequence[Row], moves: Sequence[ReviewedMove]) -
     """As a table, or where the codes are too long for one, as a few lines for each move."""
     answers = [spec_of(game).scoring.short(row.feedback) for row in rows]
     columns = [move.guess for move in moves], ["answer", *answers], list(map(_best, moves))
-    unit = "bits" if moves[0].guesses_lost is None else "guesses"
+    is_searched = moves[0].guesses_lost is not None
+    grade = "guesses\nlost" if is_searched else "skill"
+    grades = [_lost([move]) if is_searched else _skill(move.skill, _is_sure(move)) for move in moves]
     counts = max(6, len(str(moves[0].before))) + max(5, len(str(moves[0].after)))
     if counts + sum(max(5, *map(len, column)) for column in columns) <= _ROOM:
         headings = ["guess", "answer", "codes\nbefore", "codes\nafter", "could\nwin", "bits\nexpected"]
@@ -38,11 +40,11 @@ def show_moves(game: Game, rows: Sequence[Row], moves: Sequence[ReviewedMove]) -
                 _bits(move, "expected_bits"),
                 _bits(move, "gained_bits"),
                 _best(move),
-                _lost([move]),
+                figure,
             )
-            for move, row, answer in zip(moves, rows, answers, strict=True)
+            for move, row, answer, figure in zip(moves, rows, answers, grades, strict=True)
         )
-        display.table([*headings, "bits\ngained", "best\nguess", f"{unit}\nlost"], cells, left=[0, 1, 4, 7])
+        display.table([*headings, "bits\ngained", "best\nguess", grade], cells, left=[0, 1, 4, 7])
     else:
         for turn, (move, row, answer) in enumerate(zip(moves, rows, answers, strict=True), 1):
             display.styled(f"{turn:2}. ", *paint_guess(game, *row), f"  {answer}")
@@ -50,11 +52,22 @@ def show_moves(game: Game, rows: Sequence[Row], moves: Sequence[ReviewedMove]) -
             before = plural(move.before, "code") if move.before else "uncounted codes"
             print(f"    {before} before, {f'{move.after:,}' if move.after else 'uncounted'} after; {could}")
             bits = f"{_bits(move, 'expected_bits')} expected, {_bits(move, 'gained_bits')} gained"
-            print(f"    bits: {bits}; {unit} lost: {_lost([move])}")
+            print(f"    bits: {bits}; {' '.join(grade.split())}: {grades[turn - 1]}")
             print(f"    best: {_best(move)}")
     print()
-    against = "the most telling guesses" if unit == "bits" else "best play"
-    say(f"Expected {unit} lost against {against}: {_lost(moves)}.{_ESTIMATES * ('~' in _lost(moves))}")
+    against = (
+        "guesses lost against best play" if is_searched else "bits lost against the most telling guesses"
+    )
+    say(f"Expected {against}: {_lost(moves)}.{_ESTIMATES * (not all(map(_is_sure, moves)))}")
+
+
+def percent(skill: float) -> str:
+    """Only a move that nothing beats has 100%, however little another lacks."""
+    return f"{skill if skill == 1 else min(skill, 0.99):.0%}"
+
+
+def _skill(skill: float, exact: bool) -> str:
+    return f"{'' if exact else '~'}{percent(skill)}"
 
 
 def _bits(move: ReviewedMove, field: str) -> str:
@@ -62,10 +75,14 @@ def _bits(move: ReviewedMove, field: str) -> str:
     return "?" if bits is None else f"{'~' if field in move.sampled else ''}{bits:.2f}"
 
 
+def _is_sure(move: ReviewedMove) -> bool:
+    """Two candidates need no search."""
+    return move.exact or move.before in (1, 2)
+
+
 def _best(move: ReviewedMove) -> str:
     """An estimate has tried only some guesses."""
-    is_sure = move.exact or (move.guesses_lost is None and not move.sampled)
-    return move.best_guess if is_sure else f"~{move.best_guess}"
+    return move.best_guess if _is_sure(move) else f"~{move.best_guess}"
 
 
 def _lost(moves: Sequence[ReviewedMove]) -> str:
@@ -93,10 +110,11 @@ def show_summaries(column: str, summaries: dict[str, Summary]) -> None:
             _marked(summary.expected_bits, "expected_bits" not in summary.sampled),
             _marked(summary.bits_lost, "bits_lost" not in summary.sampled),
             *([] if summary.guesses_lost is None else [_marked(summary.guesses_lost, summary.exact)]),
+            _skill(summary.skill, summary.exact),
         )
         for value, summary in summaries.items()
     )
-    display.table([harmless(column), *(headings if searched else headings[:-1])], cells)
+    display.table([harmless(column), *(headings if searched else headings[:-1]), "skill"], cells)
     print()
-    estimates = any(not one.exact for one in searched) or any(one.sampled for one in summaries.values())
-    say(f"Bits and guesses are means for a move.{_ESTIMATES * estimates}")
+    estimates = any(not one.exact or one.sampled for one in summaries.values())
+    say(f"Bits, guesses and skill are means for a move.{_ESTIMATES * estimates}")
