@@ -134,7 +134,7 @@ def test_a_slip_in_a_code_is_no_word(run):
 
 
 def test_a_review_ends_in_lines_to_share(run):
-    moves = mm.review(GAME, HISTORY, effort="bits")
+    moves = mm.review(GAME, HISTORY)
     assert moves[0].skill < 1
     for ran in (
         run("review", *PLAYED, "--secret=crane", *WORDLE),
@@ -151,12 +151,11 @@ def test_a_review_ends_in_lines_to_share(run):
 
 
 def test_of_guesses_that_tell_as_much_one_that_could_win_is_better(run):
-    board = "review", "-p1", "-c3", "--secret", 3
+    board = "review", "-p1", "-c3", "--secret", 3, "--effort", "bits"
     ran = run(*board, 1, 1, 2, 3)
-    assert "bits lost" in ran.out  # by default there is no search
     assert [line.partition("better: ")[2] for line in ran.out.splitlines()[-4:]] == ["", "2", "", ""]
     Path("answers").write_text("crane\ncrate")
-    assert "skill 100%  luck  50%  better: crane" in run("review", "guano", "--secret=crate", *WORDLE).out
+    assert "skill  50%  luck  50%  better: crane" in run("review", "guano", "--secret=crate", *WORDLE).out
 
 
 def test_a_guess_comes_before_a_file_of_its_name(run):
