@@ -17,7 +17,7 @@ import mastermind_fast as mm
 def beside_unweighted(name, game, job):
     """Neither game has any symmetry: one lacks a few secrets, and the other has the same ones, weighted."""
     rng = np.random.default_rng(0)
-    plain = game.with_secrets(rng.permutation(game.secrets)[3:])
+    plain = game.with_secrets(np.sort(rng.permutation(game.secrets)[3:]))
     weighted = plain.with_weights(rng.integers(1, 1000, len(plain.secrets)))
     job(plain)
     _, (ours, theirs) = steady(partial(job, weighted), partial(job, plain), seconds=1)
@@ -77,7 +77,7 @@ if __name__ == "__main__":
         weighted = wordle.with_weights({word: max(1, round(1e9 * frequencies[word])) for word in answers})
         prove("Wordle by frequency", weighted, 220_323_186)
         prove("the same after salet", weighted, 227_582_703, opening=["salet"])
-        ninths = wordle.with_weights(1 + np.arange(len(answers)) % 9)
+        ninths = wordle.with_weights({word: 1 + i % 9 for i, word in enumerate(sorted(answers))})
         prove("Wordle after salet, answer i weighs 1 + i mod 9", ninths, 38453, opening=["salet"])
         real_answers(answers, frequencies)
     compare(wordle)

@@ -46,7 +46,7 @@ def keeps(guess, earlier, marks):
 
 
 def weigh(game, rng):
-    return game.with_weights([rng.choice([1, 2, 7, 1000]) for _ in game.secrets])
+    return game.with_weights({text: rng.choice([1, 2, 7, 1000]) for text in game.decode(game.secrets)})
 
 
 def random_guesses(game, secret, rng, count):

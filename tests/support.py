@@ -41,7 +41,7 @@ def boards(most=130):
 def word_games(draw, most=130):
     length, letters = draw(st.integers(1, 5)), draw(st.sampled_from(["ab", "abcd", "abcdefgé", "абвгд"]))
     count, rng = draw(st.integers(1, most)), draw(st.randoms(use_true_random=True))
-    return mm.Game.from_words("".join(rng.choices(letters, k=length)) for _ in range(count))
+    return mm.Game.from_words(sorted("".join(rng.choices(letters, k=length)) for _ in range(count)))
 
 
 def games(most=130):
@@ -58,7 +58,7 @@ def family(draw, most=130, scorings=tuple(SCORINGS)):
         return make_game(definition._replace(repeats=False, guess_repeats=True))
     if apart == "listed":
         rng = draw(st.randoms(use_true_random=True))
-        return game.with_secrets(rng.choices(range(len(game)), k=rng.randint(1, len(game))))
+        return game.with_secrets(sorted(rng.choices(range(len(game)), k=rng.randint(1, len(game)))))
     return game
 
 

@@ -6,6 +6,8 @@ import math
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from inspect import getattr_static
+from itertools import pairwise, starmap
+from operator import gt
 from typing import Any, NoReturn, overload
 
 import numpy as np
@@ -22,7 +24,8 @@ from .games.prompts import describe_feedback, describe_rules
 from .games.scorings import DEFAULT_SCORING
 from .games.scorings.scoring import MAX_PEGS, FeedbackIds, FeedbackValue
 from .games.spec import GameSpec, make_spec
-from .games.weights import define_fewer_secrets, define_weights
+from .games.weights import define_fewer_secrets, define_weights, has_keys
+from .games.words import spell
 
 MAX_ARRAY_BYTES = checks.MAX_ARRAY_BYTES
 PICKLE_VERSION = 2  # written only for a game with weights, or one that ignores accents
@@ -33,6 +36,7 @@ class Game:
 
     __module__ = "mastermind_fast"  # the name under which it is pickled
     _spec: GameSpec
+    _is_reordered = False  # whether its maker listed the secrets in another order than that of `secrets`
 
     def __init_subclass__(cls, **options: Any) -> None:
         """The engines go by the game's definition, and so would ignore an override."""
@@ -87,11 +91,15 @@ class Game:
 
         Case is folded and duplicates are dropped. Without `accents`, é is the letter e.
         """
-        return make_game(define_words(words, guesses, scoring, accents=accents))
+        listed = checks.items(words, "a list of words")
+        definition = define_words(listed, guesses, scoring, accents=accents)
+        spelt = (spell(word, accents=definition.accents) for word in listed)
+        return _marked(make_game(definition), any(starmap(gt, pairwise(spelt))))
 
     def with_secrets(self, codes: ArrayLike) -> Game:
         """The game with the same codes and numbers, and only these secrets. They keep their weights."""
-        return make_game(define_fewer_secrets(self._spec, self._spec.codebook.checked(codes)))
+        chosen = self._spec.codebook.checked(codes).ravel()
+        return _marked(make_game(define_fewer_secrets(self._spec, chosen)), (np.diff(chosen) < 0).any())
 
     def with_weights(
         self, weights: ArrayLike | Mapping[str, float] | None = None, *, colours: ArrayLike | None = None
@@ -99,9 +107,15 @@ class Game:
         """The game in which some secrets are likelier than others. One that weighs 0 becomes a guess only.
 
         `weights` maps texts to numbers, and a secret that it lacks weighs 1. Or it has a number for each of
-        `secrets`. `colours` has one for each colour, and a code weighs their product.
+        `secrets`, unless those were given in another order. `colours` has one for each colour, and a code
+        weighs their product.
         """
-        return make_game(define_weights(self._spec, weights, colours))
+        if self._is_reordered and not (weights is None or has_keys(weights)):
+            raise MastermindError(
+                "the secrets were given in another order than that of `game.secrets`, so a list of weights "
+                "could mean either: give a mapping from text to number, like dict(zip(words, weights))"
+            )
+        return _marked(make_game(define_weights(self._spec, weights, colours)), self._is_reordered)
 
     @property
     def weights(self) -> NDArray[np.int64] | None:
@@ -161,11 +175,13 @@ class Game:
             del fields["weights"]
         if fields["accents"]:
             del fields["accents"]
-        return {"version": pickle_version(self._spec), "bulls": fields.pop("bulls"), "definition": fields}
+        state = {"version": pickle_version(self._spec), "bulls": fields.pop("bulls"), "definition": fields}
+        return state | {"is_reordered": True} if self._is_reordered else state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_pickle(state)
         vars(self).update(_spec=make_spec(Definition(**state["definition"], bulls=state["bulls"])))
+        _marked(self, state.get("is_reordered"))
 
     def __repr__(self) -> str:
         return repr(self._spec)
@@ -326,6 +342,11 @@ def make_game(definition: Definition, bulls: bool = False) -> Game:
 def game_of(spec: GameSpec) -> Game:
     game = object.__new__(Game)
     vars(game).update(_spec=spec)
+    return game
+
+
+def _marked(game: Game, is_reordered: object) -> Game:
+    vars(game).update(_is_reordered=bool(is_reordered))
     return game
 
 

@@ -113,6 +113,18 @@ def test_words_match_frequencies_whose_case_is_folded_in_full():
     assert game.with_weights(weights).weights.tolist() == [9, 7, 5, 3, 2]
 
 
+def test_a_list_of_weights_is_refused_where_it_could_follow_two_orders():
+    words = mm.Game.from_words(iter(["cake", "Bake"]))
+    copied, weighed = pickle.loads(pickle.dumps(words)), words.with_weights({"cake": 2})
+    for game in words, copied, weighed, mm.Game().with_secrets([5, 2]):
+        for weights in [9, 1], np.array([9, 1]), pd.Series([9, 1]):
+            with pytest.raises(mm.MastermindError, match="give a mapping"):
+                game.with_weights(weights)
+    assert by_text(words.with_weights({"cake": 9, "bake": 1})) == {"cake": 9, "bake": 1}
+    for game in mm.Game.from_words(["bake", "Cake"], guesses=["able"]), mm.Game().with_secrets([2, 5]):
+        assert game.with_weights([9, 1]).weights.tolist() == [9, 1]
+
+
 def test_the_index_of_a_series_is_never_ignored():
     game = mm.Game(1, 3)
     assert game.with_weights(pd.Series([3, 2, 1])).weights.tolist() == [3, 2, 1]

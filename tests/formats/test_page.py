@@ -567,7 +567,7 @@ def test_the_command_writes_the_page(run, tmp_path):
 
 # A guess of one's own
 
-WEIGHTED = mm.Game.from_words(WORDS, guesses=["chm"], scoring="wordle").with_weights(range(1, 13))
+WEIGHTED = mm.Game.from_words(sorted(WORDS), guesses=["chm"], scoring="wordle").with_weights(range(1, 13))
 OWN = {
     **STRATEGIES,
     "weighted": lambda: mm.solve(WEIGHTED),
