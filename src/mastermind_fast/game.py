@@ -27,7 +27,6 @@ from .games.spec import GameSpec, make_spec
 from .games.weights import define_fewer_secrets, define_weights, has_keys
 from .games.words import spell
 
-MAX_ARRAY_BYTES = checks.MAX_ARRAY_BYTES
 PICKLE_VERSION = 2  # written only for a game with weights, or one that ignores accents
 
 

@@ -14,9 +14,10 @@ from ..analysis.grading import read_secrets
 from ..analysis.guessing import next_guesses
 from ..analysis.suggesting import rule_for
 from ..batch import counting
+from ..checks import MAX_ARRAY_BYTES
 from ..errors import MastermindError, TooLargeError, quote
 from ..formats.header import read_game
-from ..game import MAX_ARRAY_BYTES, Game, game_of, spec_of
+from ..game import Game, game_of, spec_of
 from ..games.hard_mode import check_hard
 from ..games.numbering import Codes, Planes
 from ..games.problem import Problem

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ...batch.clues import ids_by_tally
 from ...games.alphabet import letters
 from ...games.game_tree import GameTree
+from ...games.hard_mode import HARD_RULE
 from ...games.looks import colours_of, title
 from ...games.scorings.scoring import Scoring
 from ...games.spec import GameSpec
@@ -74,6 +75,7 @@ def _data(played: GameTree) -> dict[str, Any]:
         "guessRepeats": _any_repeats(spec, tree[:, GUESS]),
         "leadingZero": spec.definition.leading_zero,
         "hard": keeps_to_hard_mode(played),
+        "hardRule": HARD_RULE,
         "legend": scoring.legend,
         "marks": list(scoring.marks.items()) or None,
         "win": scoring.win,

@@ -124,7 +124,7 @@ function showRules() {
     !data.accents && "Accents do not count.",
     nodes.weight && "The secrets are weighted: the strategy takes some to be likelier than others.",
     ALL_DIFFERENT && data.guessRepeats && `A guess may repeat a ${KIND}.`,
-    data.hard && "The strategy plays in hard mode: each guess keeps what is in place, and uses what belongs elsewhere.",
+    data.hard && `The strategy plays in hard mode: ${data.hardRule}.`,
   );
   byId("rules").append(element("p", {}, element("b", {}, task), element("br", {}), notes));
   if (!data.words) byId("rules").append(element("p", { class: "code" }, ...data.symbols.map(drawPeg)));
