@@ -15,7 +15,7 @@ import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.game import spec_of
 from mastermind_fast.separating import cases, search
-from mastermind_fast.separating.table import Table
+from mastermind_fast.separating.table import FeedbackTable
 
 GREENWELL = ["1221", "2354", "3311", "4524", "5656", "6643"]
 COINS = dict(enumerate([1, 2, 3, 4, 4, 5, 6, 6, 7, 7, 8, 8, 8], 1))  # OEIS A303735
@@ -60,9 +60,9 @@ def test_the_size_is_that_of_brute_force(game):
 
 def proved(game):
     """The set that the proof alone comes to."""
-    table = Table(spec_of(game))
-    alone = search.Search(table, tuple(range(table.guesses)))
-    with mock.patch.object(search.Search, "_try_to_shrink", search.Search._settle_a_case):
+    table = FeedbackTable(spec_of(game))
+    alone = search.GapCloser(table, tuple(range(table.guesses)))
+    with mock.patch.object(search.GapCloser, "_try_to_shrink", search.GapCloser._settle_a_case):
         alone.run(float("inf"), 2, lambda _: None)
     return game.decode(list(alone.best))
 
@@ -135,7 +135,7 @@ def test_threads_and_weights_change_nothing(monkeypatch):
 
 def test_a_wide_board_with_few_secrets():
     game = mm.Game(17, 2).with_secrets([1, 2, 100_000])
-    table = Table(spec_of(game))
+    table = FeedbackTable(spec_of(game))
     assert (game.score_many(np.arange(len(game))[:, None], game.secrets) == table.ids[:, : len(game)].T).all()
     found = mm.static(game)
     assert (len(found.guesses), found.proven, game.separates(found.guesses)) == (1, True, True)
@@ -150,7 +150,7 @@ def test_ctrl_c_leaves_the_best_set_and_no_thread(monkeypatch):
     monkeypatch.setattr(
         "mastermind_fast.analysis.static_play.run_one", lambda run, task: run(task, cases.Stop())
     )
-    monkeypatch.setattr(Table, "least_size", lambda _: 7)  # far too much to refute in one case
+    monkeypatch.setattr(FeedbackTable, "least_size", lambda _: 7)  # far too much to refute in one case
     monkeypatch.setattr(search.Pool, "collect", interrupt)
     game, before = mm.Game(11, 2, scoring="black"), set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt) as caught:
@@ -176,7 +176,7 @@ def test_the_command(run, monkeypatch):
     assert all(mm.Game().score(guess, one) == mm.Game().score(guess, other) for guess in GREENWELL[:5])
     for arguments in (["--check"], ["1122"], ["--check", "1122", "--workers", 1], ["--check", "1127"]):
         assert run("static", *arguments).code == 2
-    monkeypatch.setattr(search.Search, "run", interrupt)
+    monkeypatch.setattr(search.GapCloser, "run", interrupt)
     ran = run("static")
     assert ran.code == 130 and "Not proven" in ran.out
 

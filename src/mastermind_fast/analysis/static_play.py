@@ -13,8 +13,8 @@ from ..runtime.progress import Reporter, reporter
 from ..runtime.stop import Stop
 from ..separating.cases import whole_case
 from ..separating.exchanging import first_set
-from ..separating.search import Search
-from ..separating.table import Table
+from ..separating.search import GapCloser
+from ..separating.table import FeedbackTable
 from ..separating.twins import twins_after
 
 
@@ -50,8 +50,10 @@ def static(
     """
     seconds, threads, report = checks.seconds(time_limit), count_workers(workers, None), reporter(progress)
     spec = spec_of(game)
-    table = Table(make_spec(spec.definition._replace(weights=None)))  # they would only hide symmetries
-    search = Search(table, run_one(_start, table))
+    table = FeedbackTable(
+        make_spec(spec.definition._replace(weights=None))
+    )  # they would only hide symmetries
+    search = GapCloser(table, run_one(_start, table))
 
     def best() -> StaticSet:
         texts = spec.codebook.texts(np.array(sorted(search.best), np.int64))
@@ -64,7 +66,7 @@ def static(
     return best()
 
 
-def _start(table: Table, stop: Stop) -> tuple[int, ...]:
+def _start(table: FeedbackTable, stop: Stop) -> tuple[int, ...]:
     """The first set. It also runs each kernel, so that no time limit is spent on compiling."""
     whole_case(table, 1).run(table, stop)
     twins_after(table, ())

@@ -14,7 +14,7 @@ from ..kernels.arrays import Bytes
 from ..kernels.lanes import LANES
 from ..runtime.pool import run_one
 from ..runtime.stop import Stop
-from .kernels.backtrack import Search, backtrack
+from .kernels.backtrack import Backtracking, backtrack
 from .turns import Board, Turns, board_of, turns_of
 
 MAX_FOUND = 1 << 20
@@ -36,7 +36,7 @@ def list_few(spec: GameSpec, rows: Sequence[Row]) -> Codes:
 def list_all(board: Board, turns: Turns, most: int, steps: int, stop: Stop) -> Bytes | None:
     """The pegs of every candidate, a row each; None if there are over `most`, or the steps run out."""
     places, colours = board.places, board.colours
-    search = Search(
+    search = Backtracking(
         matches=np.zeros((places, colours), np.int64),
         in_place=np.zeros((places * colours, LANES), np.int8),
         copies=np.zeros(((places + 1) * colours, LANES), np.int8),

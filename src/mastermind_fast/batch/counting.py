@@ -21,7 +21,7 @@ from . import bit_sets
 
 if TYPE_CHECKING:
     from .halves import Joined
-    from .listed import Batch
+    from .listed import ListedGames
 
 Indexed: TypeAlias = "Codes | Joined"
 
@@ -260,10 +260,10 @@ def _is_listed(spec: GameSpec) -> bool:
     return _may_list(spec) and (is_list or spec.secret_count <= LIST_UP_TO)
 
 
-def _batch(spec: GameSpec, guesses: Codes, ids: Codes, workers: int | None = None) -> Batch:
-    from .listed import Batch
+def _batch(spec: GameSpec, guesses: Codes, ids: Codes, workers: int | None = None) -> ListedGames:
+    from .listed import ListedGames
 
-    return Batch(spec, guesses, ids, workers)
+    return ListedGames(spec, guesses, ids, workers)
 
 
 def _as_batch(rows: Sequence[Row]) -> tuple[Codes, Codes]:

@@ -15,7 +15,7 @@ from .kernels.listed import Job, Listing, count_games, list_game, mask_games, pa
 from .spreading import Rows, fill_rows, run_interruptibly
 
 
-class Batch:
+class ListedGames:
     """Games that are checked, in arrays that are contiguous and writeable."""
 
     def __init__(self, spec: GameSpec, guesses: Codes, ids: Codes, workers: int | None) -> None:

@@ -29,7 +29,7 @@ class Line(NamedTuple):
         return np.array([(-1, 0, 0, 0, 0), *steps], np.int64)
 
 
-class Batch(NamedTuple):
+class Claims(NamedTuple):
     """Some claims, as a certificate has them."""
 
     claims: Array
@@ -43,16 +43,16 @@ class Step(NamedTuple):
     guesses: Array
     floor: int
     is_attained: bool  # by one of them
-    batch: Batch  # the claims that this leans on, but for those of earlier steps
+    batch: Claims  # the claims that this leans on, but for those of earlier steps
 
 
-def joined(batches: list[Batch]) -> Batch:
+def joined(batches: list[Claims]) -> Claims:
     """The root comes once for each, with the parent -1."""
     claims, lengths = np.concatenate([batch.claims for batch in batches]), [len(it.claims) for it in batches]
     firsts = np.cumsum(lengths) - lengths
     claims[:, 0] += np.repeat(firsts, lengths)
     claims[firsts, 0] = -1
-    return Batch(claims, np.concatenate([batch.permutations for batch in batches]))
+    return Claims(claims, np.concatenate([batch.permutations for batch in batches]))
 
 
 def spans(firsts: Array, counts: Array) -> Array:
@@ -64,7 +64,7 @@ class Steps:
     """The tasks that are finished, in this run or in an earlier one with the same checkpoint."""
 
     def __init__(self, saved: Checkpoint, width: int) -> None:
-        self.batches: list[Batch] = []
+        self.batches: list[Claims] = []
         self.claims = 0  # in those, with any that rose counted again
         self._saved, self._by_line = saved, defaultdict[Line, list[Step]](list)
         for number in itertools.count():
@@ -100,5 +100,5 @@ def _packed(step: Step) -> Array:
 def _unpacked(numbers: Array, width: int) -> Step:
     witness, floor, is_attained, *ends = numbers[:6].tolist()
     path, guesses, claims, permutations = np.split(numbers[6:].astype(np.int64), ends)
-    batch = Batch(claims.reshape(-1, 5), permutations.astype(np.uint8).reshape(-1, width))
+    batch = Claims(claims.reshape(-1, 5), permutations.astype(np.uint8).reshape(-1, width))
     return Step(Line(tuple(path.tolist()), witness), guesses, floor, bool(is_attained), batch)

@@ -12,7 +12,7 @@ from ..errors import UnsoundError
 from ..runtime.checkpoint import Checkpoint
 from ..runtime.pool import Pool
 from ..runtime.stop import Stop
-from .batches import Batch, Line, Step, Steps
+from .batches import Claims, Line, Step, Steps
 from .tables import ClaimTables, OpenGuesses, Part
 
 FEW_MOVES = 48  # a position with no more is too narrow to share out, so its parts are shared instead,
@@ -41,7 +41,7 @@ def certify(question: Question, tree: list[int], workers: int, saved: Checkpoint
             shown += prover.prove(Part(line, len(at.members), 0, floor), goal) if floor < goal else floor
     if shown < demands.value:
         raise UnsoundError
-    root = Batch(Line().claims(), np.empty((0, width), np.uint8))
+    root = Claims(Line().claims(), np.empty((0, width), np.uint8))
     total = sum(played.root.masses.values())
     return Certificate(question, total, tree, *tables.merge([root, *prover.batches, *steps.batches]))
 
@@ -51,7 +51,7 @@ class Prover:
 
     def __init__(self, tables: ClaimTables, steps: Steps, pool: Pool[Task, Any], tell: Tell) -> None:
         self._tables, self._steps, self._pool, self._tell = tables, steps, pool, tell
-        self.batches: list[Batch] = []  # what the threads have proved between them
+        self.batches: list[Claims] = []  # what the threads have proved between them
 
     def prove(self, part: Part, goal: int) -> int:
         """Claim `goal` as a floor of a position, or else its cost."""
@@ -65,7 +65,7 @@ class Prover:
         if goal > part.floor:
             claims = part.line.claims()
             claims[-1, 3:] = goal, len(moves.permutations)
-            self.batches.append(Batch(claims, moves.permutations))
+            self.batches.append(Claims(claims, moves.permutations))
         return goal
 
     def _by_parts(self, line: Line, guess: int, most: int, goal: int) -> int:

@@ -14,7 +14,7 @@ from ..checker.reading import Array, Question
 from ..checker.rules import Workspace
 from ..games.spec import MAX_ORDERS
 from ..runtime.stop import Stop
-from .batches import Batch, Line, joined, spans
+from .batches import Claims, Line, joined, spans
 from .kernels import claims
 from .kernels.claims import CODE_BITS, PART, Moves
 from .kernels.table import (
@@ -89,10 +89,10 @@ class ClaimTables:
 
         return self._at(line, work, stop)
 
-    def prove(self, line: Line, moves: OpenGuesses, lower: int, goal: int, stop: Stop) -> tuple[int, Batch]:
+    def prove(self, line: Line, moves: OpenGuesses, lower: int, goal: int, stop: Stop) -> tuple[int, Claims]:
         """As `claims.prove`, with the claims that this thread has not handed over yet."""
 
-        def work(table: ClaimTable, row: int) -> tuple[int, Batch]:
+        def work(table: ClaimTable, row: int) -> tuple[int, Claims]:
             own, given = self._own, Moves(0, len(moves.guesses), moves.most)
             table.stack[: given.end] = moves.guesses
             floor = claims.prove(self._game, table, row, given, lower, goal, own.symmetry, own.space)
@@ -100,7 +100,7 @@ class ClaimTables:
 
         return self._at(line, work, stop)
 
-    def merge(self, batches: list[Batch]) -> tuple[int, Array, Array]:
+    def merge(self, batches: list[Claims]) -> tuple[int, Array, Array]:
         """Each position once, with its highest bound: the candidates in all, the rows and permutations."""
         rows, permutations = joined(batches)
         table, numbers = self._new_table(), np.empty(len(rows), np.int64)
@@ -167,7 +167,7 @@ def _names(table: ClaimTable, rows: Array) -> Array:
     return np.column_stack([table.facts[rows, PARENT], table.facts[rows, GUESS], witnesses])
 
 
-def _hand_over(table: ClaimTable) -> Batch:
+def _hand_over(table: ClaimTable) -> Claims:
     """The claims that have risen, and the positions on the way to them."""
     rows = np.union1d(table.raised[: table.used[RAISED]], [0])
     while len(more := np.union1d(rows, table.facts[rows, PARENT])) > len(rows):
@@ -177,7 +177,7 @@ def _hand_over(table: ClaimTable) -> Batch:
     batch = np.column_stack([_names(table, rows), table.claims.facts[rows, FLOOR] * is_raised, counts])
     batch[:, 0] = rows.searchsorted(batch[:, 0])
     table.facts[rows, IS_RAISED] = table.used[RAISED] = 0
-    return Batch(batch, table.permutations[spans(table.facts[rows, FIRST], counts)])
+    return Claims(batch, table.permutations[spans(table.facts[rows, FIRST], counts)])
 
 
 def _retried(table: ClaimTable, work: Callable[[ClaimTable], Result]) -> tuple[ClaimTable, Result]:

@@ -11,7 +11,7 @@ from ..kernels.lanes import LANES
 from ..kernels.multisets import multisets_of
 from ..kernels.tables import aligned
 from .kernels import cache
-from .kernels.batch_floors import BATCH, BLOCKS, Batch, Candidates
+from .kernels.batch_floors import BATCH, BLOCKS, Candidates, MoveBatch
 from .kernels.groups import Kinds, nibbles_for
 from .kernels.multiset_floors import MultisetFloors
 from .kernels.octets import DIGITS, OCTET, Octets
@@ -70,7 +70,7 @@ def new_refuter(spec: GameSpec) -> Refuter:
             planes=aligned(blocks * (spec.pegs + spec.colours), np.uint8),
             pairs=aligned(blocks * _CANDIDATES, np.uint8).reshape(_CANDIDATES, -1),
         ),
-        Batch(
+        MoveBatch(
             slots=np.empty(BATCH, np.uint32),
             scores=scores,
             score_words=scores.ravel().view(np.int64),

@@ -5,7 +5,7 @@
 | `entry` | Python calls. Its machine code is kept on disk. |
 | `kernel` | is large, and only kernels call |
 | `inline` | is small, and only kernels call |
-| `pasted` | is large and has one caller, or calls its caller back |
+| `expanded` | is large and has one caller, or calls its caller back |
 | `generic` | is small, and Python calls too, or has other bodies by the class of its first argument |
 
 With `compact=True` no loop is unrolled, which compiles sooner and suits short loops.
@@ -56,7 +56,7 @@ def inline(function: F) -> F:
     return cast(F, widen_ints(numba.njit(function, no_cpython_wrapper=True, **_MERGED)))
 
 
-def pasted(function: F) -> F:
+def expanded(function: F) -> F:
     """On its own, it would be linked once more with all that it calls."""
     return cast(F, numba.njit(function, inline="always", **_OPTIONS))
 

@@ -9,7 +9,7 @@ from ..kernels.tables import aligned
 from ..rules import WIN_BITS
 from ..runtime.stop import Stop
 from .effort import MAX_DRAWS, Effort
-from .kernels.climb import KEYS, TALLIES, Climb, Space, climb_up
+from .kernels.climb import KEYS, TALLIES, Climb, ClimbSpace, climb_up
 
 # The costs are those of the rule `expected-guesses`, in 256ths of a bit.
 _SIZES = np.arange(MAX_DRAWS + 1)
@@ -31,5 +31,5 @@ def climbed(board: Board, draws: Bytes, effort: Effort, key: int, stop: Stop, *,
     planes.fill(0)
     counts, guess, best = (np.zeros(size, np.uint8) for size in (board.colours, board.places, board.places))
     keys, sizes = np.zeros(blocks * LANES, np.uint8), np.zeros(TALLIES * KEYS, np.uint32)
-    climb_up(board, climb, Space(planes, keys, sizes, counts, guess, best), stop.flag)
+    climb_up(board, climb, ClimbSpace(planes, keys, sizes, counts, guess, best), stop.flag)
     return best

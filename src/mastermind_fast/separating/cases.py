@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..runtime.stop import Stop
-from .exchanging import Outcome
+from .exchanging import TaskResult
 from .kernels.hitting import REFUTED, UNFINISHED, Hitting, hit_all
 from .kernels.pairs import Words, list_separators
-from .table import Table
+from .table import FeedbackTable
 from .twins import twins_after
 
 BUDGET = 1 << 26  # of work, after which a case is split
@@ -40,7 +40,7 @@ class Case:
     share: float = 1.0  # of the whole proof, if all siblings counted alike
     subcases: list[Case] = field(default_factory=list)  # what takes its place, if `run` could not settle it
 
-    def run(self, table: Table, stop: Stop) -> Outcome:
+    def run(self, table: FeedbackTable, stop: Stop) -> TaskResult:
         generator, levels = np.random.default_rng(0), self.size - len(self.chosen)
         allowed, work = np.zeros((levels + 1, table.blocks), np.int64), np.zeros(1, np.int64)
         allowed[0] = _packed(self.ranks >= self.rank, table.blocks)
@@ -62,11 +62,11 @@ class Case:
             if found == UNFINISHED and not stop:
                 self.subcases.extend(self._split(table, rows[0], allowed[0]))
             if found < 0:
-                return Outcome(int(work[0]))
+                return TaskResult(int(work[0]))
             guesses = (*self.chosen, *state.chosen[:found].tolist())
-        return Outcome(int(work[0]), guesses)
+        return TaskResult(int(work[0]), guesses)
 
-    def _split(self, table: Table, row: Words, allowed: Words) -> list[Case]:
+    def _split(self, table: FeedbackTable, row: Words, allowed: Words) -> list[Case]:
         """By the first kind of guess that a set has, among the kinds in a row. Large kinds go first."""
         twins, is_open = twins_after(table, self.chosen), _unpacked(allowed, table.guesses)
         is_open &= ~np.isin(twins, twins[~is_open])  # a twin of a guess that is ruled out is no better
@@ -82,12 +82,12 @@ class Case:
         ]
 
 
-def whole_case(table: Table, size: int) -> Case:
+def whole_case(table: FeedbackTable, size: int) -> Case:
     return Case(size, (), np.zeros(table.guesses, np.int32))
 
 
 def _hardest_rows(
-    table: Table, guesses: Sequence[int], allowed: Words, generator: np.random.Generator, work: Words
+    table: FeedbackTable, guesses: Sequence[int], allowed: Words, generator: np.random.Generator, work: Words
 ) -> Words:
     """For some pairs that `guesses` confuse, the allowed guesses that tell each apart; the fewest first."""
     pairs = table.confused(guesses, max(1, min(PAIRS, _MOST_WORDS // table.blocks)), generator)

@@ -7,7 +7,7 @@ import numpy as np
 from ..kernels.arrays import Ints
 from ..runtime.stop import Stop
 from .kernels.pairs import Pairs, add_clashes
-from .table import Table
+from .table import FeedbackTable
 
 _PAIRS = 1 << 11  # by which a guess is judged, at most
 _STEPS = 50  # in one run
@@ -15,14 +15,14 @@ _SLOTS = 1 << 16  # for weights. Pairs may share one, which only blurs the searc
 _WEIGHT, _PENALTY = 64, 16
 
 
-class Outcome(NamedTuple):
+class TaskResult(NamedTuple):
     """Of any task."""
 
     work: int  # counted, in units of about a nanosecond
     found: tuple[int, ...] | None = None  # a separating set
 
 
-def first_set(table: Table, stop: Stop) -> tuple[int, ...]:
+def first_set(table: FeedbackTable, stop: Stop) -> tuple[int, ...]:
     """Add the guess that tells the most pairs apart, until none is left."""
     guesses, generator = table.anagrams(), np.random.default_rng(0)
     while not stop and len(pairs := table.confused(guesses, _PAIRS, generator)):
@@ -30,7 +30,7 @@ def first_set(table: Table, stop: Stop) -> tuple[int, ...]:
     return tuple(guesses)
 
 
-def _best_guess(table: Table, pairs: Pairs, weights: Ints, generator: np.random.Generator) -> int:
+def _best_guess(table: FeedbackTable, pairs: Pairs, weights: Ints, generator: np.random.Generator) -> int:
     costs = np.zeros(table.ids.shape[1], np.int32)
     add_clashes(table.ids, pairs, weights, costs)
     best = np.flatnonzero(costs[: table.guesses] == costs.min())
@@ -48,7 +48,7 @@ class Exchange:
         self._guesses: list[int] = self._generator.permutation(start)[1:].tolist()
         self._penalties = np.zeros(_SLOTS, np.int32)
 
-    def run(self, table: Table, stop: Stop) -> Outcome:
+    def run(self, table: FeedbackTable, stop: Stop) -> TaskResult:
         """Take some more steps."""
         generator, guesses, work = self._generator, self._guesses, 0
         self._penalties = self._penalties * 7 // 8
@@ -62,6 +62,6 @@ class Exchange:
             work += 200_000 + table.secrets * (100 + 5 * len(guesses)) + 15 * len(pairs) * table.blocks
             left = slots[np.equal(*table.ids[pairs.T, guesses[-1]])]
             if not (len(left) or len(table.confused(guesses, 1, generator))):
-                return Outcome(work, tuple(dict.fromkeys(guesses)))
+                return TaskResult(work, tuple(dict.fromkeys(guesses)))
             self._penalties[left] += _PENALTY
-        return Outcome(work)
+        return TaskResult(work)

@@ -16,7 +16,7 @@ from .kernels.pairs import Pairs
 MAX_BYTES = 1 << 30
 
 
-class Table:
+class FeedbackTable:
     def __init__(self, spec: GameSpec) -> None:
         self.spec, self.guesses, self.secrets = spec, spec.codebook.numbering.size, spec.secret_count
         self.blocks = -(-self.guesses // LANES)

@@ -6,10 +6,10 @@ import numpy as np
 
 from ..games.numbering import Codes
 from ..kernels.orders import lowest_twins, symmetries_of
-from .table import Table
+from .table import FeedbackTable
 
 
-def twins_after(table: Table, chosen: Sequence[int]) -> Codes:
+def twins_after(table: FeedbackTable, chosen: Sequence[int]) -> Codes:
     """A label for each guess. If one is in a separating set with `chosen`, so is each with its label."""
     spec, rules = table.spec, table.spec.definition
     is_whole = rules.repeats and rules.leading_zero and not (rules.words or spec.secrets_apart)
@@ -21,7 +21,7 @@ def twins_after(table: Table, chosen: Sequence[int]) -> Codes:
     return lowest_twins(spec, symmetries, np.array(chosen, np.int32), members.astype(np.uint32))
 
 
-def _by_place(table: Table, chosen: Sequence[int]) -> Codes:
+def _by_place(table: FeedbackTable, chosen: Sequence[int]) -> Codes:
     """Where only blacks count, each place renames its colours on its own, and the places have no order.
 
     So all that matters of a place is which of the guesses agree there.

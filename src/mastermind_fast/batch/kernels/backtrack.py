@@ -13,7 +13,7 @@ from ..turns import Board, Turns
 Rows: TypeAlias = NDArray[np.int8]
 
 
-class Search(NamedTuple):
+class Backtracking(NamedTuple):
     """Working space, which starts as zeros."""
 
     matches: NDArray[np.int64]  # by place and colour: a bit for each guess that has it there
@@ -29,7 +29,7 @@ class Search(NamedTuple):
 
 
 @inline
-def _lay_out(board: Board, turns: Turns, search: Search) -> None:
+def _lay_out(board: Board, turns: Turns, search: Backtracking) -> None:
     for turn in range(min(len(turns.pegs), LANES)):
         search.lacking_blacks[0, turn] = turns.blacks[turn]
         search.lacking_shared[0, turn] = turns.shared[turn]
@@ -44,7 +44,7 @@ def _lay_out(board: Board, turns: Turns, search: Search) -> None:
 
 
 @inline
-def _options(board: Board, search: Search, place: int, stocked: int) -> int:
+def _options(board: Board, search: Backtracking, place: int, stocked: int) -> int:
     """Of the `stocked` colours, those that may stand in the next place."""
     lacking, reach, options = load(search.lacking_blacks, place), lanes(0, np.int8), 0
     barred, needed = bits(lacking == 0), bits(lacking == board.places - place)
@@ -59,7 +59,7 @@ def _options(board: Board, search: Search, place: int, stocked: int) -> int:
 
 
 @kernel(compact=True)
-def _arrange(board: Board, search: Search, count: int, steps: int, stop: Bytes) -> tuple[int, int]:
+def _arrange(board: Board, search: Backtracking, count: int, steps: int, stop: Bytes) -> tuple[int, int]:
     """Add the codes that can be made from the stock. Return their count and the steps left, or -1 steps."""
     stock, code, untried, stocked, place = search.stock, search.code, search.untried, 0, 0
     for colour in range(board.colours):
@@ -93,7 +93,7 @@ def _arrange(board: Board, search: Search, count: int, steps: int, stop: Bytes) 
 
 
 @entry(compact=True)
-def backtrack(board: Board, turns: Turns, search: Search, steps: int, stop: Bytes) -> int:
+def backtrack(board: Board, turns: Turns, search: Backtracking, steps: int, stop: Bytes) -> int:
     """Fill `search.found` with the codes that fit the first LANES turns. Return their count, or -1."""
     _lay_out(board, turns, search)
     stock, most = search.stock, board.places if board.repeats else 1

@@ -43,7 +43,7 @@ class Candidates(NamedTuple):
     pairs: Bytes  # (candidates, candidates in whole blocks): the feedback ids among them
 
 
-class Batch(NamedTuple):
+class MoveBatch(NamedTuple):
     slots: CodeList  # of its moves
     scores: Bytes  # DIGITS slices for each candidate
     score_words: NDArray[np.int64]  # the same memory
@@ -81,7 +81,7 @@ def take_candidates(
 
 @inline
 def score_batch(
-    tables: GameTables, octets: Octets, batch: Batch, size: int, guesses: CodeList, count: int
+    tables: GameTables, octets: Octets, batch: MoveBatch, size: int, guesses: CodeList, count: int
 ) -> None:
     """Keep the scores both in slices, and block after block in `octets.scores`."""
     for block in range(pad(batch.slots, count) // LANES):
@@ -119,7 +119,7 @@ def meet(seen: Bytes, row: int, together: Lanes) -> Lanes:
 
 
 @kernel(compact=True)
-def find_clashes(candidates: Candidates, batch: Batch, size: int, feedbacks: int) -> None:
+def find_clashes(candidates: Candidates, batch: MoveBatch, size: int, feedbacks: int) -> None:
     """For each candidate, the moves after which it gives two of its part the same feedback."""
     scores, pairs, every = batch.scores, candidates.pairs, lanes(255, np.uint8)
     for one in range(0, size, 2):  # two at a time, to share the loads; the last may be its own partner
@@ -144,7 +144,7 @@ def find_clashes(candidates: Candidates, batch: Batch, size: int, feedbacks: int
 
 @inline
 def block_floors(
-    tables: GameTables, octets: Octets, batch: Batch, size: int, block: int, max_parts: int
+    tables: GameTables, octets: Octets, batch: MoveBatch, size: int, block: int, max_parts: int
 ) -> Lanes:
     """Fill `sizes` and `excesses` for a block of the batch, and return its floors. That spoils its scores."""
     scores = octets.scores[block * DIGITS * octets_for(size) :]

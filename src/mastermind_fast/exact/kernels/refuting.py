@@ -14,7 +14,15 @@ from ...kernels.jit import inline, kernel
 from ...kernels.lanes import LANES, bits, lanes, load, lowest_bit, most, set_bits, store
 from ...kernels.scoring import score_block
 from ...kernels.symmetry import Likeness, Symmetries, has_lower_twin
-from .batch_floors import BATCH, Batch, Candidates, block_floors, find_clashes, score_batch, take_candidates
+from .batch_floors import (
+    BATCH,
+    Candidates,
+    MoveBatch,
+    block_floors,
+    find_clashes,
+    score_batch,
+    take_candidates,
+)
 from .cache import Cache, recall, remember
 from .groups import Listed, add_entry, bound_groups, clear_counts
 from .moves import DROPPED, Moves, within
@@ -27,7 +35,7 @@ class Refuter(NamedTuple):
     """Working space, for one position at a time."""
 
     candidates: Candidates
-    batch: Batch
+    batch: MoveBatch
     floors: Ints  # of one block of the batch
     ids: Bytes  # the feedback of one move
     part: CodeList  # the candidates of one of its parts
@@ -35,7 +43,7 @@ class Refuter(NamedTuple):
 
 
 @inline
-def gather_batch(batch: Batch, moves: Moves, block: int, cutoff: int) -> tuple[int, int]:
+def gather_batch(batch: MoveBatch, moves: Moves, block: int, cutoff: int) -> tuple[int, int]:
     """Take the hopeful moves from this block on, while they fit. Return how many, and the next block."""
     count = 0
     while block < blocks_for(len(moves.guesses)):
@@ -51,7 +59,7 @@ def gather_batch(batch: Batch, moves: Moves, block: int, cutoff: int) -> tuple[i
 
 
 @inline
-def next_part(batch: Batch, feedbacks: int, lane: int, below: int) -> Int:
+def next_part(batch: MoveBatch, feedbacks: int, lane: int, below: int) -> Int:
     """The largest imperfect part that ranks below this, as its rank: its size, and then a byte for its id."""
     largest = 0
     for id_ in range(feedbacks - 1):

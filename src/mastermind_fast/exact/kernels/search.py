@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ...errors import UnsoundError
 from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int
 from ...kernels.hashing import mix, set_key
-from ...kernels.jit import entry, inline, kernel, pasted
+from ...kernels.jit import entry, expanded, inline, kernel
 from ...kernels.lanes import is_set
 from ...kernels.nodes import position_at, push_parts, write_node
 from ...kernels.parts import RUN
@@ -102,7 +102,7 @@ def explore(search: Search, at: Subproblem, given: CodeList, lower: int, cutoff:
     return best, best_guess
 
 
-@pasted  # numba lets only a kernel call itself
+@expanded  # numba lets only a kernel call itself
 def search_parts(search: Search, at: Subproblem, parts: NDArray[np.int64], total: int, cutoff: int) -> Int:
     """Raise a guess's `total` until it is exact, or reaches `cutoff`. It counts each open part at its floor.
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, as_size, blocks_for
-from ...kernels.jit import inline, pasted
+from ...kernels.jit import expanded, inline
 from ...kernels.lanes import LANES, Lanes, bits, count_up, is_set, lanes, load, lowest_bit, store
 from ...kernels.parts import RUN, carry, tally
 from ...rules import MINIMAX
@@ -45,7 +45,7 @@ class Groups(NamedTuple):
     slices: Bytes  # of the same groups
 
 
-@pasted
+@expanded
 def scan_guesses(
     tables: GameTables,
     rule: RuleTerms,

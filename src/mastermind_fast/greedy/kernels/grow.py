@@ -7,7 +7,7 @@ import numpy as np
 from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, pad
 from ...kernels.hashing import mix
 from ...kernels.hints import list_allowed
-from ...kernels.jit import entry, generic, inline, pasted
+from ...kernels.jit import entry, expanded, generic, inline
 from ...kernels.lanes import LANES, is_set
 from ...kernels.multisets import Multisets
 from ...kernels.nodes import position_at, push_position, push_split, write_node
@@ -68,7 +68,7 @@ def grow(
     return rows
 
 
-@pasted
+@expanded
 def choose(
     tables: GameTables,
     multisets: Multisets | None,

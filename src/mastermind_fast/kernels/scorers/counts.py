@@ -44,7 +44,7 @@ def _total_id(tables: GameTables, black: Int, shared: Int) -> Int:
 
 
 @body_of(score_pair, CountTables)
-def _score_pair(tables: GameTables, guess: int, counts: Bytes, secret: int) -> Int:
+def _count_pair(tables: GameTables, guess: int, counts: Bytes, secret: int) -> Int:
     black = shared = 0
     for place in range(tables.places):
         colour = tables.pegs[secret, place]
@@ -54,7 +54,7 @@ def _score_pair(tables: GameTables, guess: int, counts: Bytes, secret: int) -> I
 
 
 @body_of(score_block, CountTables)
-def _score_block(tables: GameTables, planes: Bytes, secret: int) -> Lanes:
+def _count_block(tables: GameTables, planes: Bytes, secret: int) -> Lanes:
     black = shared = lanes(0, np.uint8)
     for place in range(tables.places):
         colour = tables.pegs[secret, place]
@@ -65,6 +65,6 @@ def _score_block(tables: GameTables, planes: Bytes, secret: int) -> Lanes:
 
 
 @body_of(stored_pair, CountTables)
-def _stored_pair(tables: GameTables, guess: int, secret: int) -> Int:
+def _stored_count(tables: GameTables, guess: int, secret: int) -> Int:
     """The two codes can change places, and one guess's row is quicker to read than its column."""
     return tables.matrix[guess, secret]

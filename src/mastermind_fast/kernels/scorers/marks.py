@@ -14,7 +14,7 @@ class MarkTables(StoredTables):
 
 
 @body_of(score_pair, MarkTables)
-def _score_pair(tables: GameTables, guess: int, counts: Bytes, secret: int) -> Int:
+def _mark_pair(tables: GameTables, guess: int, counts: Bytes, secret: int) -> Int:
     id_ = 0
     for place in range(tables.places):
         colour, spare = tables.pegs[guess, place], 0
@@ -26,7 +26,7 @@ def _score_pair(tables: GameTables, guess: int, counts: Bytes, secret: int) -> I
 
 
 @body_of(score_block, MarkTables)
-def _score_block(tables: GameTables, planes: Bytes, secret: int) -> Lanes:
+def _mark_block(tables: GameTables, planes: Bytes, secret: int) -> Lanes:
     ids = lanes(0, tables.matrix.dtype)
     for place in range(tables.places):
         colour = load(planes, place)

@@ -29,7 +29,7 @@ class Climb(NamedTuple):
     patience: int  # how many of those may fail in a row, before the climb starts again
 
 
-class Space(NamedTuple):
+class ClimbSpace(NamedTuple):
     """Working space, which starts as zeros."""
 
     planes: Bytes  # for each block of draws, a row for each place's peg and each colour's count
@@ -41,7 +41,7 @@ class Space(NamedTuple):
 
 
 @inline
-def _score(board: Board, space: Space) -> bool:
+def _score(board: Board, space: ClimbSpace) -> bool:
     """Give each draw a key that stands for its feedback, and say whether one of them is the guess.
 
     Two feedbacks with one key are at least 14 blacks or 16 whites apart, which is too rare to mislead.
@@ -93,7 +93,7 @@ def _cost_of_many(climb: Climb, keys: Bytes, sizes: Sizes) -> int:
 
 
 @kernel
-def _cost(board: Board, climb: Climb, space: Space) -> int:
+def _cost(board: Board, climb: Climb, space: ClimbSpace) -> int:
     """That of `space.guess`."""
     bonus, keys = climb.win if _score(board, space) else 0, space.keys[: len(climb.draws)]
     if len(keys) <= _FEW:
@@ -102,7 +102,7 @@ def _cost(board: Board, climb: Climb, space: Space) -> int:
 
 
 @inline
-def _lay_out(board: Board, climb: Climb, space: Space) -> None:
+def _lay_out(board: Board, climb: Climb, space: ClimbSpace) -> None:
     for slot in range(blocks_for(len(climb.draws)) * LANES):
         row, lane = (slot >> 6) * (board.places + board.colours), slot & LANES - 1
         for place in range(board.places):
@@ -112,26 +112,26 @@ def _lay_out(board: Board, climb: Climb, space: Space) -> None:
 
 
 @inline
-def _put(space: Space, place: int, colour: int) -> None:
+def _put(space: ClimbSpace, place: int, colour: int) -> None:
     space.counts[space.guess[place]] -= 1
     space.counts[colour] += 1
     space.guess[place] = colour
 
 
 @inline
-def _take(space: Space, code: Bytes) -> None:
+def _take(space: ClimbSpace, code: Bytes) -> None:
     for place in range(len(code)):
         _put(space, place, code[place])
 
 
 @inline
-def _note_best(space: Space) -> None:
+def _note_best(space: ClimbSpace) -> None:
     for place in range(len(space.guess)):
         space.best[place] = space.guess[place]
 
 
 @inline
-def _try_step(board: Board, climb: Climb, space: Space, word: int, cost: int) -> int:
+def _try_step(board: Board, climb: Climb, space: ClimbSpace, word: int, cost: int) -> int:
     """Take a random step unless it costs more, and return the cost."""
     one, other = two_places(word, board.places)
     first, second = as_int(space.guess[one]), as_int(space.guess[other])
@@ -151,7 +151,7 @@ def _try_step(board: Board, climb: Climb, space: Space, word: int, cost: int) ->
 
 
 @entry(compact=True)
-def climb_up(board: Board, climb: Climb, space: Space, stop: Bytes) -> None:
+def climb_up(board: Board, climb: Climb, space: ClimbSpace, stop: Bytes) -> None:
     """Put the cheapest guess that was met in `space.best`. It is a draw, unless another is cheaper."""
     _lay_out(board, climb, space)
     space.counts[0], least = board.places, _NO_COST
