@@ -27,8 +27,8 @@ from mastermind_fast.exact.optimiser import FULL_WIDTH_UP_TO, Optimiser
 from mastermind_fast.exact.terms import Terms
 from mastermind_fast.formats.files import writing
 from mastermind_fast.game import spec_of
-from mastermind_fast.games.problem import set_problem
-from mastermind_fast.rules import AVERAGE
+from mastermind_fast.model.problem import set_problem
+from mastermind_fast.model.rules import AVERAGE
 from mastermind_fast.runtime.checkpoint import Checkpoint
 from mastermind_fast.runtime.pool import OutOfTime
 from mastermind_fast.runtime.stop import Stop

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import mastermind_fast as mm
 from mastermind_fast.formats.files import writing
-from mastermind_fast.rules import RULES
+from mastermind_fast.model.rules import RULES
 
 DOCS = Path(__file__).parent.parent / "docs"
 PAGE = DOCS / "results.md"

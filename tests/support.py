@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.game import make_game, spec_of
-from mastermind_fast.games.definition import define_board
-from mastermind_fast.games.scorings import SCORINGS
+from mastermind_fast.model.definition import define_board
+from mastermind_fast.model.scorings import SCORINGS
 from mastermind_fast.strategy import tree_of
 
 ROOT = Path(__file__).parent.parent

@@ -26,7 +26,7 @@ process.join(200)
 """
 IN_A_LOCK = "from {} import {} as lock\nmm.optimal\ndef hold():\n    with lock:\n        linger()"
 IN_A_CACHED_PROPERTY = """
-from mastermind_fast.games.scorings.scoring import Scoring
+from mastermind_fast.model.scorings.scoring import Scoring
 table = Scoring.table
 Scoring.table = lambda *arguments: linger() or table(*arguments)
 hold = lambda: mm.Game().score_matrix

@@ -10,7 +10,7 @@ import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.batch import bit_sets
 from mastermind_fast.game import spec_of
-from mastermind_fast.games import spec
+from mastermind_fast.model import spec
 
 CLASSIC = mm.Game()
 BULLS = mm.Game.bulls_and_cows()

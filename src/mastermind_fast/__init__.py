@@ -69,7 +69,7 @@ if TYPE_CHECKING:
     from .analysis.suggesting import suggest
     from .certificates import check_certificate
     from .game import Game
-    from .games.scorings.black_white import Feedback
+    from .model.scorings.black_white import Feedback
     from .solving import optimal, solve
     from .strategy import Strategy, Turn, load
 else:

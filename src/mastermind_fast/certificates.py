@@ -11,7 +11,7 @@ import os
 from .checker.reading import TooLarge
 from .errors import MastermindError, StrategyFileError, TooLargeError
 from .formats import files
-from .games.problem import Position, Problem
+from .model.problem import Position, Problem
 from .runtime.checkpoint import Checkpoint
 from .runtime.interrupts import one_interrupt
 from .runtime.pool import count_workers

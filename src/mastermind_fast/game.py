@@ -15,17 +15,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import checks
 from .batch import counting
+from .batch.confusion import confused_secrets
 from .errors import InvalidCodeError, MastermindError, quote
-from .games.confusion import confused_secrets
-from .games.definition import DIGITS, Definition, define_board, define_words
-from .games.history import History, parse_history
-from .games.numbering import Codes
-from .games.prompts import describe_feedback, describe_rules
-from .games.scorings import DEFAULT_SCORING
-from .games.scorings.scoring import MAX_PEGS, FeedbackIds, FeedbackValue
-from .games.spec import GameSpec, make_spec
-from .games.weights import define_fewer_secrets, define_weights, has_keys
-from .games.words import spell
+from .formats.prompts import describe_feedback, describe_rules
+from .model.definition import DIGITS, Definition, define_board, define_words
+from .model.history import History, parse_history
+from .model.numbering import Codes
+from .model.scorings import DEFAULT_SCORING
+from .model.scorings.scoring import MAX_PEGS, FeedbackIds, FeedbackValue
+from .model.spec import GameSpec, make_spec
+from .model.weights import define_fewer_secrets, define_weights, has_keys
+from .model.words import spell
 
 PICKLE_VERSION = 2  # written only for a game with weights, or one that ignores accents
 
@@ -248,7 +248,7 @@ class Game:
 
     def read_guess(self, reply: str) -> str | None:
         """The guess in a model's free text, or None. It raises for no reply."""
-        from .games.replies import reader_of  # its patterns take milliseconds to compile
+        from .formats.replies import reader_of  # its patterns take milliseconds to compile
 
         code = reader_of(self._spec).find(reply)
         return None if code < 0 else self._spec.codebook.text(code)

@@ -20,12 +20,12 @@ from .exact import terms as exact_terms
 from .exact.kernels.floors import UNCAPPED
 from .exact.optimiser import Optimiser
 from .game import Game, spec_of
-from .games.history import History
-from .games.problem import Position, Problem, check_seed, set_problem
-from .games.spec import GameSpec
 from .greedy.builder import Builder, choose
 from .greedy.tasks import grow_trees
-from .rules import OBJECTIVES, Rule, check_rule
+from .model.history import History
+from .model.problem import Position, Problem, check_seed, set_problem
+from .model.rules import OBJECTIVES, Rule, check_rule
+from .model.spec import GameSpec
 from .runtime.checkpoint import Checkpoint
 from .runtime.interrupts import one_interrupt
 from .runtime.pool import OutOfTime, Pool, count_workers

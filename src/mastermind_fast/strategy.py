@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from .errors import ContradictionError, OffStrategyError
 from .game import Game, check_pickle, game_of, pickle_version, spec_of
-from .games.game_tree import GameTree
-from .games.history import History, Row, describe, parse_history, require_candidates
-from .games.numbering import Codes
-from .games.scorings.scoring import FeedbackIds, FeedbackValue
-from .tree import FEEDBACK, GUESS, SIZE, Tree
+from .model.game_tree import GameTree
+from .model.history import History, Row, describe, parse_history, require_candidates
+from .model.numbering import Codes
+from .model.scorings.scoring import FeedbackIds, FeedbackValue
+from .model.tree import FEEDBACK, GUESS, SIZE, Tree
 
 
 class Turn(NamedTuple):

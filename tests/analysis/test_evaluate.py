@@ -10,7 +10,7 @@ from support import RULES, codes_of, family, secrets_of, text_of
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.analysis import evaluating, players
-from mastermind_fast.games.spec import GameSpec
+from mastermind_fast.model.spec import GameSpec
 
 
 @settings(max_examples=25)

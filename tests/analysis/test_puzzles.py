@@ -12,8 +12,8 @@ from mastermind_fast.analysis import puzzles
 from mastermind_fast.analysis.difficulty import Solver
 from mastermind_fast.batch import bit_sets, counting
 from mastermind_fast.game import spec_of
-from mastermind_fast.games.history import parse_history
-from mastermind_fast.games.scorings import SCORINGS
+from mastermind_fast.model.history import parse_history
+from mastermind_fast.model.scorings import SCORINGS
 
 
 def clue_in_words(game, feedback, noun="digit"):

@@ -16,7 +16,7 @@ import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.batch import bit_sets, counting, halves, listed, spreading
 from mastermind_fast.game import spec_of
-from mastermind_fast.games.scorings import SCORINGS
+from mastermind_fast.model.scorings import SCORINGS
 
 
 @pytest.fixture(params=["numpy", "listed", "halves"])

@@ -14,8 +14,8 @@ import mastermind_fast as mm
 from mastermind_fast.certifier import tables
 from mastermind_fast.checker import proof, reading
 from mastermind_fast.formats import certificate
-from mastermind_fast.games.hard_mode import HARD_RULE
-from mastermind_fast.games.prompts import HARD_MODE
+from mastermind_fast.formats.prompts import HARD_MODE
+from mastermind_fast.model.hard_mode import HARD_RULE
 from mastermind_fast.strategy import tree_of
 
 JAR = mm.Game(3, 4).with_weights(colours=[4, 3, 2, 1])

@@ -9,8 +9,8 @@ from support import family
 
 import mastermind_fast as mm
 from mastermind_fast.game import spec_of
-from mastermind_fast.games.hard_mode import check_hints, keeps_hints
-from mastermind_fast.games.scorings import SCORINGS
+from mastermind_fast.model.hard_mode import check_hints, keeps_hints
+from mastermind_fast.model.scorings import SCORINGS
 
 ANSWERS = ["cable", "catch", "eagle", "elder", "essay", "spree"]
 GUESSES = ["cacti", "caput", "error", "pagle", "tarse"]

@@ -18,8 +18,8 @@ from mastermind_fast import reference
 from mastermind_fast.exact import optimiser
 from mastermind_fast.exact.terms import Terms
 from mastermind_fast.game import spec_of
-from mastermind_fast.games.problem import set_problem
-from mastermind_fast.rules import AVERAGE
+from mastermind_fast.model.problem import set_problem
+from mastermind_fast.model.rules import AVERAGE
 from mastermind_fast.runtime.checkpoint import Checkpoint
 
 

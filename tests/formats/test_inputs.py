@@ -11,8 +11,8 @@ import mastermind_fast as mm
 from mastermind_fast.formats import inputs, logs
 from mastermind_fast.formats.records import Columns
 from mastermind_fast.game import spec_of
-from mastermind_fast.games.history import Row, describe
-from mastermind_fast.games.scorings.black_white import BlackWhite
+from mastermind_fast.model.history import Row, describe
+from mastermind_fast.model.scorings.black_white import BlackWhite
 
 CLASSIC = mm.Game()
 BULLS = mm.Game.bulls_and_cows()

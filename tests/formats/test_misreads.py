@@ -9,7 +9,7 @@ import pytest
 
 import mastermind_fast as mm
 from mastermind_fast.formats import inputs
-from mastermind_fast.games.scorings import SCORINGS
+from mastermind_fast.model.scorings import SCORINGS
 
 WORDLE = "--words", "answers", "--guesses", "allowed", "--scoring", "wordle"
 BITS = "--effort", "bits", "--json"

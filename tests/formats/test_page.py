@@ -15,9 +15,9 @@ from mastermind_fast import reference
 from mastermind_fast.formats import page as html
 from mastermind_fast.formats.header import keeps_to_hard_mode
 from mastermind_fast.game import spec_of
-from mastermind_fast.games.scorings.black import Black
-from mastermind_fast.games.scorings.scoring import Scoring
-from mastermind_fast.games.spec import GameSpec
+from mastermind_fast.model.scorings.black import Black
+from mastermind_fast.model.scorings.scoring import Scoring
+from mastermind_fast.model.spec import GameSpec
 from mastermind_fast.strategy import tree_of
 
 NAMED = ["red", "green", "blue", "black"]

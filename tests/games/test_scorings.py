@@ -11,8 +11,8 @@ from support import codes_of, family, secrets_of, text_of
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.game import spec_of
-from mastermind_fast.games.hard_mode import keeps_hints
-from mastermind_fast.games.scorings import SCORINGS
+from mastermind_fast.model.hard_mode import keeps_hints
+from mastermind_fast.model.scorings import SCORINGS
 
 WORDLE = mm.Game(5, symbols="abcdefghijklmnopqrstuvwxyz", scoring="wordle")
 

@@ -10,7 +10,7 @@ import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.formats.inputs import read_turn
 from mastermind_fast.game import spec_of
-from mastermind_fast.games.history import describe
+from mastermind_fast.model.history import describe
 
 CLASSIC = mm.Game()
 BULLS = mm.Game.bulls_and_cows()

@@ -14,7 +14,7 @@ import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.batch.backtracking import list_few
 from mastermind_fast.game import make_game, spec_of
-from mastermind_fast.games.history import Row
+from mastermind_fast.model.history import Row
 
 SCORINGS = pytest.mark.parametrize("scoring", ["black-white", "black"])
 WIDE = pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from mastermind_fast import reference
 from mastermind_fast.batch import backtracking
 from mastermind_fast.batch.turns import board_of, turns_of
 from mastermind_fast.game import make_game, spec_of
-from mastermind_fast.games.history import parse_history
+from mastermind_fast.model.history import parse_history
 from mastermind_fast.runtime.stop import Stop
 from mastermind_fast.sampled import mending, rule
 from mastermind_fast.sampled.annealing import annealed

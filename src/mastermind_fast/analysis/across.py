@@ -11,15 +11,15 @@ from .. import checks
 from ..batch import counting
 from ..errors import ContradictionError, MastermindError
 from ..game import Game, spec_of
-from ..games.hard_mode import check_hard
-from ..games.history import History, Row, history_reader, is_won, narrow, require_candidates
-from ..games.numbering import Codes
-from ..games.problem import Position, Problem
-from ..games.spec import GameSpec
 from ..greedy.ranking import twins_at
 from ..kernels.lanes import LANES
 from ..kernels.scratch import new_scratch
 from ..kernels.tables import padded_to_blocks, tables_of
+from ..model.hard_mode import check_hard
+from ..model.history import History, Row, history_reader, is_won, narrow, require_candidates
+from ..model.numbering import Codes
+from ..model.problem import Position, Problem
+from ..model.spec import GameSpec
 from ..runtime.pool import count_workers, run_all, run_one
 from ..runtime.stop import Stop
 from .kernels.across import BIT, MAX_MASS, Boards, add_costs

@@ -10,12 +10,12 @@ import numpy as np
 from ..batch import counting
 from ..errors import TooLargeError
 from ..game import Game, make_game, spec_of
-from ..games.definition import define_secrets
-from ..games.history import Row, as_history, narrow, require_candidates, unlisted_fits
-from ..games.numbering import Codes
-from ..games.problem import Position, check_seed, state_problem
-from ..games.spec import GameSpec, make_spec
-from ..rules import SAMPLED, Rule, check_any_rule
+from ..model.definition import define_secrets
+from ..model.history import Row, as_history, narrow, require_candidates, unlisted_fits
+from ..model.numbering import Codes
+from ..model.problem import Position, check_seed, state_problem
+from ..model.rules import SAMPLED, Rule, check_any_rule
+from ..model.spec import GameSpec, make_spec
 from ..strategy import Strategy, Turn, tree_of
 
 if TYPE_CHECKING:

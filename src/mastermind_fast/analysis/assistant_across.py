@@ -7,10 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from ..game import Game, spec_of
-from ..games.history import Row, is_won, narrow, require_candidates, unlisted_fits
-from ..games.problem import state_problem
-from ..games.spec import GameSpec, make_spec
-from ..games.weights import define_more_secrets
+from ..model.history import Row, is_won, narrow, require_candidates, unlisted_fits
+from ..model.problem import state_problem
+from ..model.spec import GameSpec, make_spec
+from ..model.weights import define_more_secrets
 from .across import OpenBoard, choose_across, rank_across
 from .ranking import entropies
 

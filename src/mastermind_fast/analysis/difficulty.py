@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TooLargeError
-from ..games.history import Row
-from ..games.spec import GameSpec
+from ..model.history import Row
+from ..model.spec import GameSpec
 
 MAX_SECRETS = 1 << 21
 

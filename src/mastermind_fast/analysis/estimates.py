@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..games.numbering import Codes
-from ..games.spec import GameSpec
+from ..model.numbering import Codes
+from ..model.spec import GameSpec
 
 Floats = NDArray[np.float64]
 

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from .. import checks
 from ..errors import InvalidCodeError, MastermindError, TooLargeError, quote
 from ..game import Game, spec_of
-from ..games.hard_mode import check_hard
-from ..games.hiding import MAX_BOARDS
-from ..games.numbering import Planes, pieces
-from ..games.problem import check_seed
-from ..games.spec import GameSpec
-from ..rules import SAMPLED
+from ..model.hard_mode import check_hard
+from ..model.hiding import MAX_BOARDS
+from ..model.numbering import Planes, pieces
+from ..model.problem import check_seed
+from ..model.rules import SAMPLED
+from ..model.spec import GameSpec
 from ..runtime.pool import count_workers
 from ..runtime.progress import Progress, Reporter, reporter
 from ..strategy import Strategy

@@ -9,12 +9,12 @@ import numpy as np
 from .. import checks
 from ..errors import InvalidCodeError, MastermindError, plural, quote
 from ..formats.chats import is_message, replies_in
+from ..formats.replies import reader_of
 from ..game import Game, spec_of
-from ..games.hard_mode import check_hard
-from ..games.numbering import Codes
-from ..games.replies import reader_of
-from ..games.scorings.scoring import FeedbackValue
-from ..games.spec import GameSpec
+from ..model.hard_mode import check_hard
+from ..model.numbering import Codes
+from ..model.scorings.scoring import FeedbackValue
+from ..model.spec import GameSpec
 from ..rollouts.referee import Detail, Referee, check_detail
 from ..runtime.pool import count_workers
 

@@ -13,14 +13,14 @@ from .. import checks
 from ..batch import counting
 from ..batch.spreading import first_alike
 from ..game import Game, spec_of
-from ..games.hard_mode import check_hard
-from ..games.history import Row
-from ..games.numbering import Codes
-from ..games.problem import Problem, check_seed
 from ..greedy.shortcuts import guesses_scanned
 from ..greedy.tasks import first_guesses, is_brief
 from ..kernels.arrays import CodeList, Ints
-from ..rules import SAMPLED, Rule, check_any_rule
+from ..model.hard_mode import check_hard
+from ..model.history import Row
+from ..model.numbering import Codes
+from ..model.problem import Problem, check_seed
+from ..model.rules import SAMPLED, Rule, check_any_rule
 from ..runtime.pool import count_workers, run_all
 from ..runtime.stop import Stop
 from ..sampled.rule import Sampled

@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from ..errors import TooLargeError
-from ..games.history import Row, is_won
-from ..games.spec import GameSpec
+from ..model.history import Row, is_won
+from ..model.spec import GameSpec
 
 
 class Host(ABC):

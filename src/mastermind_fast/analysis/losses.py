@@ -21,16 +21,16 @@ from ..errors import UnsoundError
 from ..exact import tasks
 from ..exact.kernels.floors import NEVER
 from ..exact.terms import BYTES_A_MOVE, LEAST_LEVELS, Terms
-from ..games.frames import Standardiser
-from ..games.game_tree import GameTree
-from ..games.history import Row
-from ..games.problem import Position, Problem
 from ..greedy.tasks import GrowTask, grow_trees
-from ..rules import AVERAGE
+from ..model.frames import Standardiser
+from ..model.game_tree import GameTree
+from ..model.history import Row
+from ..model.problem import Position, Problem
+from ..model.rules import AVERAGE
+from ..model.tree import GUESS, Tree
 from ..runtime.pool import run_all
 from ..runtime.progress import Progress, Reporter
 from ..runtime.stop import Stop
-from ..tree import GUESS, Tree
 
 # For the effort "auto", in pairs of a guess and a candidate:
 EXACT_PAIRS = 1 << 24  # the largest position that is searched

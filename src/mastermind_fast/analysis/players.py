@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import MastermindError, quote
-from ..games.hard_mode import check_hints, forbidden_nodes
-from ..games.history import Row, describe
-from ..games.numbering import Codes, Planes
-from ..games.problem import Problem
-from ..games.scorings.scoring import FeedbackValue
-from ..games.spec import GameSpec
-from ..rules import SAMPLED, Rule
+from ..model.hard_mode import check_hints, forbidden_nodes
+from ..model.history import Row, describe
+from ..model.numbering import Codes, Planes
+from ..model.problem import Problem
+from ..model.rules import SAMPLED, Rule
+from ..model.scorings.scoring import FeedbackValue
+from ..model.spec import GameSpec
 from ..runtime.pool import run_all
 from ..runtime.stop import Stop
 from ..strategy import Strategy, tree_of

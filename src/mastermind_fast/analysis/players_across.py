@@ -7,12 +7,12 @@ from typing import TypeAlias
 import numpy as np
 
 from ..errors import MastermindError, quote
-from ..games.hard_mode import check_hints_across
-from ..games.hiding import hide
-from ..games.history import Row, as_history, is_won
-from ..games.numbering import Planes
-from ..games.scorings.scoring import FeedbackValue
-from ..games.spec import GameSpec
+from ..model.hard_mode import check_hints_across
+from ..model.hiding import hide
+from ..model.history import Row, as_history, is_won
+from ..model.numbering import Planes
+from ..model.scorings.scoring import FeedbackValue
+from ..model.spec import GameSpec
 from .across import OpenBoard, choose_across
 from .players import LOST, Match, Results
 

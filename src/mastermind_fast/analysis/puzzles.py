@@ -11,11 +11,11 @@ from .. import checks
 from ..batch import counting
 from ..errors import MastermindError, TooLargeError, quote
 from ..game import Game, spec_of
-from ..games.history import Row, parse_history
-from ..games.numbering import Codes
-from ..games.problem import check_seed
-from ..games.scorings.scoring import FeedbackValue
-from ..games.spec import GameSpec
+from ..model.history import Row, parse_history
+from ..model.numbering import Codes
+from ..model.problem import check_seed
+from ..model.scorings.scoring import FeedbackValue
+from ..model.spec import GameSpec
 from .difficulty import Solver
 
 MAX_PUZZLES = 100_000

@@ -12,13 +12,13 @@ from .. import checks
 from ..batch.counting import candidates
 from ..errors import TooLargeError
 from ..game import Game, spec_of
-from ..games.history import History
-from ..games.numbering import Codes
-from ..games.problem import Position, Problem, set_problem, state_problem
 from ..greedy.brief import JobKind
 from ..greedy.leaders import MAX_LEADERS, leaders
 from ..greedy.ranking import checked_costs, part_sizes, ranked, twins_at
-from ..rules import UNMEASURED, WIN_BITS, Rule, check_rule
+from ..model.history import History
+from ..model.numbering import Codes
+from ..model.problem import Position, Problem, set_problem, state_problem
+from ..model.rules import UNMEASURED, WIN_BITS, Rule, check_rule
 from ..runtime.pool import run_one
 from ..runtime.stop import Stop
 from ..sampled.mending import no_fit

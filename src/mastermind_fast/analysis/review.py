@@ -12,12 +12,12 @@ from .. import checks
 from ..batch.counting import candidates, count_many, example, partition_many
 from ..errors import ContradictionError, MastermindError, TooLargeError, quote
 from ..game import Game, spec_of
-from ..games.hard_mode import check_hard, keeps_hints
-from ..games.history import History, Row, describe, pairs_of, parse_history, require_candidates
-from ..games.numbering import Codes
-from ..games.problem import Problem
-from ..games.scorings.scoring import FeedbackValue
-from ..games.spec import GameSpec
+from ..model.hard_mode import check_hard, keeps_hints
+from ..model.history import History, Row, describe, pairs_of, parse_history, require_candidates
+from ..model.numbering import Codes
+from ..model.problem import Problem
+from ..model.scorings.scoring import FeedbackValue
+from ..model.spec import GameSpec
 from ..runtime.pool import count_workers
 from ..runtime.progress import Progress, Reporter, reporter
 from ..sampled.rule import Sampled

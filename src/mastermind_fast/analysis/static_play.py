@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import checks
 from ..game import Game, spec_of
-from ..games.spec import make_spec
+from ..model.spec import make_spec
 from ..runtime.interrupts import one_interrupt
 from ..runtime.pool import count_workers, run_one
 from ..runtime.progress import Reporter, reporter

@@ -4,12 +4,12 @@ import logging
 
 from .. import checks
 from ..game import Game, spec_of
-from ..games.hard_mode import check_hard
-from ..games.history import History, parse_history
-from ..games.problem import check_seed, set_problem
-from ..games.spec import GameSpec
 from ..greedy.builder import choose
-from ..rules import SAMPLED, Rule, check_any_rule
+from ..model.hard_mode import check_hard
+from ..model.history import History, parse_history
+from ..model.problem import check_seed, set_problem
+from ..model.rules import SAMPLED, Rule, check_any_rule
+from ..model.spec import GameSpec
 from ..sampled.mending import NONE_FOUND
 from ..sampled.rule import Sampled
 from .assistant import default_rule

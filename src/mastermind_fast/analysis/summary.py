@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from ..games.scorings.scoring import FeedbackValue
+from ..model.scorings.scoring import FeedbackValue
 from .review import ReviewedMove
 
 

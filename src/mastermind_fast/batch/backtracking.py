@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import TooLargeError
-from ..games.codebook import ON_ANY_BOARD
-from ..games.history import Row
-from ..games.numbering import Codes
-from ..games.scorings.scoring import blacks, shared_colours
-from ..games.spec import GameSpec
 from ..kernels.arrays import Bytes
 from ..kernels.lanes import LANES
+from ..model.codebook import ON_ANY_BOARD
+from ..model.history import Row
+from ..model.numbering import Codes
+from ..model.scorings.scoring import blacks, shared_colours
+from ..model.spec import GameSpec
 from ..runtime.pool import run_one
 from ..runtime.stop import Stop
 from .kernels.backtrack import Backtracking, backtrack

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..games.numbering import Codes, pieces
-from ..games.spec import GameSpec
+from ..model.numbering import Codes, pieces
+from ..model.spec import GameSpec
 
 MAX_BYTES = 1 << 26  # Bulls and Cows needs 45 MB
 

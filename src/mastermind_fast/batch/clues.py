@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..games.numbering import Codes, Planes
-from ..games.scorings.scoring import BARRED, Scoring, Sums
-from ..games.spec import GameSpec
+from ..model.numbering import Codes, Planes
+from ..model.scorings.scoring import BARRED, Scoring, Sums
+from ..model.spec import GameSpec
 
 
 class Clues(NamedTuple):

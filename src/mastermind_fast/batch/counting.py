@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import ContradictionError, TooLargeError
-from ..games.codebook import MAX_LISTED
-from ..games.history import NO_CODE, Row, contradiction, narrow, require_candidates
-from ..games.numbering import Codes
-from ..games.scorings.scoring import MAX_LISTED_PEGS, Abilities
-from ..games.spec import GameSpec
+from ..model.codebook import MAX_LISTED
+from ..model.history import NO_CODE, Row, contradiction, narrow, require_candidates
+from ..model.numbering import Codes
+from ..model.scorings.scoring import MAX_LISTED_PEGS, Abilities
+from ..model.spec import GameSpec
 from . import bit_sets
 
 if TYPE_CHECKING:

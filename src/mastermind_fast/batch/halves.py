@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TooLargeError
-from ..games.codebook import ON_ANY_BOARD
-from ..games.history import Row
-from ..games.numbering import BoardNumbering, Codes, Planes, multiset_keys
-from ..games.spec import GameSpec
 from ..kernels.tables import by_block, padded_to_blocks
+from ..model.codebook import ON_ANY_BOARD
+from ..model.history import Row
+from ..model.numbering import BoardNumbering, Codes, Planes, multiset_keys
+from ..model.spec import GameSpec
 from ..runtime.cores import usable_cores
 from ..runtime.stop import Stop
 from .backtracking import list_few

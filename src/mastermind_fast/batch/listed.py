@@ -5,10 +5,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..games.numbering import Codes, multiset_keys
-from ..games.spec import GameSpec
 from ..kernels.lanes import LANES
 from ..kernels.tables import by_block, padded_to_blocks
+from ..model.numbering import Codes, multiset_keys
+from ..model.spec import GameSpec
 from ..runtime.stop import Stop
 from .clues import clues_of, ids_by_tally, sums_of
 from .kernels.listed import Job, Listing, count_games, list_game, mask_games, partition_games

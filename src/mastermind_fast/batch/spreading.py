@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..games.numbering import Codes, pieces
+from ..model.numbering import Codes, pieces
 from ..runtime.cores import usable_cores
 from ..runtime.pool import run_all, run_one
 from ..runtime.stop import Stop

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..games.history import Row
-from ..games.spec import GameSpec
+from ..model.history import Row
+from ..model.spec import GameSpec
 from .clues import sums_of
 
 

@@ -12,7 +12,7 @@ from ..checker.positions import FLOOR, add, new_sets
 from ..checker.proof import Demands
 from ..checker.reading import Array, Question
 from ..checker.rules import Workspace
-from ..games.spec import MAX_ORDERS
+from ..model.spec import MAX_ORDERS
 from ..runtime.stop import Stop
 from .batches import Claims, Line, joined, spans
 from .kernels import claims

@@ -8,8 +8,8 @@ from typing import Any
 from ..errors import InvalidCodeError, plural, quote
 from ..formats.inputs import accepts, read_code, read_turn
 from ..game import Game, spec_of
-from ..games.history import as_history
-from ..games.spec import GameSpec
+from ..model.history import as_history
+from ..model.spec import GameSpec
 from .board import BoardOptions
 from .terminal import tell
 

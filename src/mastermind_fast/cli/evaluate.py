@@ -10,7 +10,7 @@ import click
 from ..errors import MastermindError, plural
 from ..formats.inputs import read_secrets
 from ..game import Game, spec_of
-from ..rules import SAMPLED
+from ..model.rules import SAMPLED
 from ..strategy import Strategy, strategy_of
 from . import display, options
 from .board import BoardOptions, board_options

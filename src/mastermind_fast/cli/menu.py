@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from ..game import Game
-from ..games.numbering import Codes
+from ..model.numbering import Codes
 from .terminal import Prompter
 
 TURNS = 10

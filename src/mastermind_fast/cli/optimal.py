@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from ..errors import MastermindError, quote
-from ..rules import OBJECTIVES
+from ..model.rules import OBJECTIVES
 from ..runtime.interrupts import one_interrupt
 from ..strategy import Strategy
 from . import display, options, outputs

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 import click
 from click.core import ParameterSource
 
-from ..games.hard_mode import HARD_RULE
-from ..games.hiding import MAX_BOARDS
-from ..rules import RULES, SAMPLED
+from ..model.hard_mode import HARD_RULE
+from ..model.hiding import MAX_BOARDS
+from ..model.rules import RULES, SAMPLED
 
 Command: TypeAlias = Callable[..., Any]
 

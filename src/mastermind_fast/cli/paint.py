@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
+from ..formats.appearance import NEUTRAL, colours_of
 from ..game import Game, spec_of
-from ..games.alphabet import letters
-from ..games.looks import NEUTRAL, colours_of
+from ..model.alphabet import letters
 from . import display
 
 Parts: TypeAlias = list[str | tuple[str, str]]  # for `display.styled`

@@ -12,10 +12,10 @@ from ..batch import counting
 from ..errors import MastermindError, NoneFoundError, TooLargeError, plural
 from ..formats.inputs import accepts, read_code
 from ..game import Game, spec_of
-from ..games.hard_mode import check_hard, check_hints, check_hints_across
-from ..games.hiding import hide
-from ..games.history import Row
-from ..games.scorings.scoring import MAX_LISTED_PEGS
+from ..model.hard_mode import check_hard, check_hints, check_hints_across
+from ..model.hiding import hide
+from ..model.history import Row
+from ..model.scorings.scoring import MAX_LISTED_PEGS
 from . import display, options
 from .board import BoardOptions, board_options
 from .meter import Meter

@@ -8,10 +8,10 @@ import click
 from ..analysis.difficulty import Solver
 from ..analysis.puzzles import DIFFICULTIES, MAX_PUZZLES, Puzzle, puzzles
 from ..errors import plural
+from ..formats.prompts import noun_of
 from ..game import Game, spec_of
-from ..games.history import parse_history
-from ..games.prompts import noun_of
-from ..games.scorings.scoring import FeedbackValue
+from ..model.history import parse_history
+from ..model.scorings.scoring import FeedbackValue
 from . import display, options
 from .board import BoardOptions, board_options
 from .meter import Meter

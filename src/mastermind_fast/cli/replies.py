@@ -9,8 +9,8 @@ from ..batch import counting
 from ..errors import MastermindError, plural, quote
 from ..formats.logs import LoggedGame, read_replied_games
 from ..game import spec_of
-from ..games.hard_mode import check_hard
-from ..games.spec import GameSpec
+from ..model.hard_mode import check_hard
+from ..model.spec import GameSpec
 from ..runtime.pool import count_workers
 from . import display, options
 from .arguments import read_secret

@@ -15,9 +15,9 @@ from ..formats import shares
 from ..formats.inputs import accepts, is_stray_word, read_code, read_turn
 from ..formats.logs import LoggedGame, read_games
 from ..game import Game, spec_of
-from ..games.hard_mode import check_hard
-from ..games.history import Row, as_history
-from ..games.spec import GameSpec
+from ..model.hard_mode import check_hard
+from ..model.history import Row, as_history
+from ..model.spec import GameSpec
 from ..runtime.progress import Progress
 from . import display, options
 from .arguments import read_secret

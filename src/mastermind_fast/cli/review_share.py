@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import plural
 from ..game import Game, spec_of
-from ..games.history import Row
+from ..model.history import Row
 from . import display
 from .review_tables import percent
 from .terminal import say

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import plural
 from ..game import Game, spec_of
-from ..games.history import Row
+from ..model.history import Row
 from . import display
 from .paint import paint_guess
 from .terminal import harmless, say

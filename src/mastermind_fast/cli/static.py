@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..batch.confusion import confused_secrets
 from ..errors import MastermindError, plural
 from ..game import Game, spec_of
-from ..games.confusion import confused_secrets
 from . import display, options
 from .arguments import read_opening
 from .board import BoardOptions, board_options

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..games.problem import Position
-from ..rules import AVERAGE, WORST
+from ..model.problem import Position
+from ..model.rules import AVERAGE, WORST
+from ..model.tree import GUESS, Tree, graft, subtrees
 from ..runtime.checkpoint import Checkpoint
-from ..tree import GUESS, Tree, graft, subtrees
 from .kernels.floors import NEVER
 from .nodes import Assignment, LargeNode, Node, OnChange, SmallNode
 from .passes import Aim, Pass

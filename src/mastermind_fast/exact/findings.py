@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 
 from ..errors import UnsoundError
-from ..games.claims import with_claim
-from ..games.game_tree import GameTree
-from ..games.problem import Position
-from ..rules import AVERAGE, WORST
-from ..tree import DEPTH, Tree
+from ..model.claims import with_claim
+from ..model.game_tree import GameTree
+from ..model.problem import Position
+from ..model.rules import AVERAGE, WORST
+from ..model.tree import DEPTH, Tree
 from .kernels.floors import NEVER, UNCAPPED
 from .nodes import Node
 from .terms import Terms

@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import UnsoundError
-from ..games.problem import Position
+from ..model.problem import Position
+from ..model.tree import Tree
 from ..runtime.checkpoint import Checkpoint, RecordKind
 from ..runtime.stored import stored_tree
-from ..tree import Tree
 from .kernels.floors import NEVER
 from .passes import Pass
 from .tasks import ListTask, MoveList, Outcome, SearchTask, Task

@@ -11,10 +11,10 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from ..errors import TooLargeError
-from ..games.problem import Position
 from ..greedy.builder import Builder
 from ..greedy.tasks import grow_trees
-from ..rules import AVERAGE, TAIL, WORST
+from ..model.problem import Position
+from ..model.rules import AVERAGE, TAIL, WORST
 from ..runtime.checkpoint import Checkpoint
 from ..runtime.pool import OutOfTime, Pool
 from ..runtime.progress import Progress, Reporter

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..games.problem import Position, Problem
-from ..rules import WORST
-from ..tree import DEPTH, GUESS, SIZE, WINS, Tree
+from ..model.problem import Position, Problem
+from ..model.rules import WORST
+from ..model.tree import DEPTH, GUESS, SIZE, WINS, Tree
 from .kernels.floors import NEVER, NEVER_32, UNCAPPED, counting_floor, price
 
 LEAST_LEVELS = 8

@@ -15,19 +15,19 @@ from ..checker import games, proof, reading
 from ..checker.reading import Array, Certificate, Question
 from ..checker.statement import text
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError
-from ..games.claims import with_claim
-from ..games.definition import define_board, define_secrets, define_words
-from ..games.game_tree import GameTree
-from ..games.history import narrow, parse_history
-from ..games.problem import Position, Problem
-from ..games.sketch import Sketch
-from ..games.spec import GameSpec, make_spec
-from ..games.weights import with_masses
 from ..kernels.kept import keep_checker
-from ..rules import OBJECTIVES
+from ..model.claims import with_claim
+from ..model.definition import define_board, define_secrets, define_words
+from ..model.game_tree import GameTree
+from ..model.history import narrow, parse_history
+from ..model.problem import Position, Problem
+from ..model.replay import Sketch
+from ..model.rules import OBJECTIVES
+from ..model.spec import GameSpec, make_spec
+from ..model.tree import DEPTH, GUESS, WINS
+from ..model.weights import with_masses
 from ..runtime.checkpoint import Checkpoint, RecordKind
 from ..runtime.progress import Progress, Reporter
-from ..tree import DEPTH, GUESS, WINS
 from . import files
 from .header import Header
 from .replay import replay

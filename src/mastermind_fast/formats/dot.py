@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..errors import plural
-from ..games.game_tree import GameTree
-from ..games.numbering import pieces
-from ..tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS
+from ..model.game_tree import GameTree
+from ..model.numbering import pieces
+from ..model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS
 from .header import FORMAT
 
 _VERSION = 1

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from ..errors import MastermindError, quote
-from ..games.spec import GameSpec
+from ..model.spec import GameSpec
 from .files import Source, name_of
 from .inputs import LAST_NUMBER, accepts, read_code, read_entries
 from .records import FILLER, NUMBER, Columns, blaming

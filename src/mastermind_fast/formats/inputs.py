@@ -11,12 +11,12 @@ from math import isclose
 from typing import TypeAlias
 
 from ..errors import InvalidCodeError, InvalidFeedbackError, MastermindError, plural, quote
-from ..games.alphabet import fold, letters
-from ..games.game_tree import GameTree
-from ..games.history import Row
-from ..games.numbering import Codes
-from ..games.spec import GameSpec
-from ..games.words import odd_symbols, spell
+from ..model.alphabet import fold, letters
+from ..model.game_tree import GameTree
+from ..model.history import Row
+from ..model.numbering import Codes
+from ..model.spec import GameSpec
+from ..model.words import odd_symbols, spell
 from .files import Source, name_of
 from .records import ERROR, FILLER, HEAD, NUMBER, Columns, Records, blaming, cells_of
 

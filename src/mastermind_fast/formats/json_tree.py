@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 
 from ..errors import StrategyFileError, quote
-from ..games.game_tree import GameTree
-from ..games.numbering import pieces
-from ..games.sketch import Sketch
-from ..games.spec import GameSpec
-from ..tree import DEPTH, FEEDBACK, GUESS
+from ..model.game_tree import GameTree
+from ..model.numbering import pieces
+from ..model.replay import Sketch
+from ..model.spec import GameSpec
+from ..model.tree import DEPTH, FEEDBACK, GUESS
 from .header import MAX_DEPTH, TOO_DEEP, Header, field, parse_json, read_header, write_header
 
 

@@ -8,12 +8,12 @@ from contextlib import suppress
 from typing import NoReturn
 
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError, quote
-from ..games.definition import DEFAULT_SYMBOLS, DIGITS, define_board
-from ..games.game_tree import GameTree
-from ..games.scorings.black_white import Feedback
-from ..games.sketch import Sketch
-from ..games.spec import GameSpec, make_spec
-from ..tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, parents
+from ..model.definition import DEFAULT_SYMBOLS, DIGITS, define_board
+from ..model.game_tree import GameTree
+from ..model.replay import Sketch
+from ..model.scorings.black_white import Feedback
+from ..model.spec import GameSpec, make_spec
+from ..model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, parents
 from .header import MAX_DEPTH, TOO_DEEP, Header, read_comment, write_comment
 
 _RESERVED = "():;,=#*"

@@ -8,11 +8,11 @@ from itertools import islice
 import numpy as np
 
 from ..errors import FaultyTreeError, InvalidCodeError, StrategyFileError, quote
-from ..games.alphabet import letters
-from ..games.game_tree import GameTree
-from ..games.numbering import pieces
-from ..games.sketch import Sketch
-from ..games.spec import GameSpec
+from ..model.alphabet import letters
+from ..model.game_tree import GameTree
+from ..model.numbering import pieces
+from ..model.replay import Sketch
+from ..model.spec import GameSpec
 from . import lines
 from .header import (
     MAX_DEPTH,

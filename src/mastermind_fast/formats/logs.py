@@ -12,14 +12,14 @@ from itertools import accumulate, chain, islice
 from typing import Any
 
 from ..errors import InvalidFeedbackError, MastermindError, quote
-from ..games.history import Row
-from ..games.replies import reader_of
-from ..games.spec import GameSpec
+from ..model.history import Row
+from ..model.spec import GameSpec
 from . import shares
 from .chats import is_message, replies_in
 from .files import Source, name_of
 from .inputs import MAX_TURNS, accepts, read_code, read_turn
 from .records import ERROR, HEAD, Columns, Record, Records, blaming, cells_of
+from .replies import reader_of
 
 _REPLY = "reply", "replies", "response", "completion", "messages", "guess"  # its column, the likeliest first
 _MISSING = "", "NaN", "nan", "NA", "N/A", "n/a", "null"  # as programs write a cell with no value

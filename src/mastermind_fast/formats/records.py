@@ -12,7 +12,7 @@ from itertools import chain, dropwhile, islice
 from typing import Any, TypeAlias
 
 from ..errors import MastermindError, quote
-from ..games.alphabet import visible
+from ..model.alphabet import visible
 from .files import Source, is_program, name_of, reading
 
 MAX_LINE = 100_000  # characters

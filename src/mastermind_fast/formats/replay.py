@@ -1,12 +1,12 @@
 """Holding a tree that was read from a file to all that the file says of it."""
 
 from ..errors import ContradictionError, FaultyTreeError, plural
-from ..games.alphabet import has_final_form
-from ..games.game_tree import GameTree
-from ..games.hard_mode import check_hard, forbidden_nodes
-from ..games.history import Row, describe, require_candidates
-from ..games.sketch import Replay, Sketch
-from ..tree import FEEDBACK, GUESS
+from ..model.alphabet import has_final_form
+from ..model.game_tree import GameTree
+from ..model.hard_mode import check_hard, forbidden_nodes
+from ..model.history import Row, describe, require_candidates
+from ..model.replay import Replay, Sketch
+from ..model.tree import FEEDBACK, GUESS
 from .header import Header
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..games.game_tree import GameTree
-from ..games.numbering import Codes
+from ..model.game_tree import GameTree
+from ..model.numbering import Codes
 
 _FORMULA = ("=", "+", "-", "@")
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import chain, pairwise
 
 from ..errors import ContradictionError, MastermindError, plural
-from ..games.alphabet import letters
-from ..games.history import Row
-from ..games.scorings.by_place import with_emoji
-from ..games.spec import GameSpec
+from ..model.alphabet import letters
+from ..model.history import Row
+from ..model.scorings.by_place import with_emoji
+from ..model.spec import GameSpec
 from .files import Source, name_of
 from .inputs import FOR_WORDS, MAX_TURNS, accepts, read_code, read_turn
 from .records import Line, blaming, cells_of

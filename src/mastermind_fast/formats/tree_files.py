@@ -11,10 +11,10 @@ import numpy as np
 from .. import checks
 from ..checker.reading import MAGIC
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError, TooLargeError, quote
-from ..games.game_tree import GameTree
-from ..games.history import narrow
-from ..games.sketch import Sketch
-from ..games.spec import GameSpec
+from ..model.game_tree import GameTree
+from ..model.history import narrow
+from ..model.replay import Sketch
+from ..model.spec import GameSpec
 from . import dot, json_tree, knuth, leaderboard, lines, page
 from .files import FileTooLargeError, Source, check_target, is_program, name_of, reading, writing
 from .header import MAX_DEPTH, TOO_DEEP, Header, has_comment

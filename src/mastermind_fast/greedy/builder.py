@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..games.problem import Position, Problem
-from ..rules import UNMEASURED, Rule
+from ..model.problem import Position, Problem
+from ..model.rules import UNMEASURED, Rule
+from ..model.tree import GUESS, Tree
 from ..runtime.checkpoint import Checkpoint, RecordKind
 from ..runtime.pool import Pool, run_one
 from ..runtime.progress import Progress, Reporter
 from ..runtime.stored import stored_guess, stored_tree
-from ..tree import GUESS, Tree
 from .shortcuts import guesses_scanned
 from .tasks import GrowTask, grow_trees
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..games.numbering import Codes
-from ..games.problem import Position, Problem
 from ..kernels.multisets import multisets_of, multisets_pay
 from ..kernels.orders import lowest_twins, symmetries_of
 from ..kernels.scratch import new_scratch
 from ..kernels.tables import padded_to_blocks, tables_of
+from ..model.numbering import Codes
+from ..model.problem import Position, Problem
 from ..runtime.stop import Stop
 from .kernels.by_mass import find_mass_leaders
 from .kernels.costs import NO_GUESS, OUTSIDER

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..games.numbering import multiset_keys, pieces
-from ..games.scorings.scoring import shared_colours
-from ..games.spec import GameSpec
+from ..model.numbering import multiset_keys, pieces
+from ..model.scorings.scoring import shared_colours
+from ..model.spec import GameSpec
 from .arrays import Bytes, CodeList, Ints
 from .lanes import LANES
 from .tables import aligned, by_block, has_matrix, padded_to_blocks

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from ..games.numbering import Codes
-from ..games.spec import MAX_ORDERS, GameSpec
+from ..model.numbering import Codes
+from ..model.spec import MAX_ORDERS, GameSpec
 from .arrays import Bytes, CodeList, Ints
 from .symmetry import Symmetries, lower_twins
 from .tables import tables_of

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..games.spec import GameSpec
+from ..model.spec import GameSpec
 from .arrays import Bytes, Scratch
 from .lanes import LANES
 from .parts import RUN, STEP

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ..errors import TooLargeError
-from ..games.spec import SMALL, GameSpec
+from ..model.spec import SMALL, GameSpec
 from .arrays import Bytes, GameTables
 from .lanes import LANES
 from .parts import fill_matrix

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..forking import lazy
-from ..games.numbering import Codes, Planes, multiset_keys
-from ..games.scorings.scoring import MAX_LISTED_PEGS
-from ..games.spec import GameSpec, Symmetry
+from ..model.numbering import Codes, Planes, multiset_keys
+from ..model.scorings.scoring import MAX_LISTED_PEGS
+from ..model.spec import GameSpec, Symmetry
 
 
 class Guesses:

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from ..batch import counting
 from ..errors import TooLargeError
-from ..games.numbering import Planes
-from ..games.scorings.scoring import FeedbackIds
-from ..games.spec import GameSpec
+from ..model.numbering import Planes
+from ..model.scorings.scoring import FeedbackIds
+from ..model.spec import GameSpec
 from .guesses import Guesses, opener_kinds
 from .tracking import Floats, Tracker, make_tracker
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import MastermindError, quote
-from ..tree import COLUMNS, SIZE
+from ..model.tree import COLUMNS, SIZE
 
 APPLICATION_ID = 0x4D4D4350  # "MMCP"
 VERSION = 3  # written only for a game with weights

@@ -5,11 +5,11 @@ from contextlib import suppress
 import numpy as np
 
 from ..errors import FaultyTreeError
-from ..games.game_tree import GameTree
-from ..games.hard_mode import forbidden_nodes
-from ..games.problem import Position, Problem
-from ..games.sketch import Replay, Sketch
-from ..tree import COLUMNS, DEPTH, FEEDBACK, GUESS, SIZE, WINS, Tree, parents
+from ..model.game_tree import GameTree
+from ..model.hard_mode import forbidden_nodes
+from ..model.problem import Position, Problem
+from ..model.replay import Replay, Sketch
+from ..model.tree import COLUMNS, DEPTH, FEEDBACK, GUESS, SIZE, WINS, Tree, parents
 from .checkpoint import Checkpoint, RecordKind
 
 

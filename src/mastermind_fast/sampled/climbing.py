@@ -6,7 +6,7 @@ from ..batch.turns import Board
 from ..kernels.arrays import Bytes
 from ..kernels.lanes import LANES
 from ..kernels.tables import aligned
-from ..rules import WIN_BITS
+from ..model.rules import WIN_BITS
 from ..runtime.stop import Stop
 from .effort import MAX_DRAWS, Effort
 from .kernels.climb import KEYS, TALLIES, Climb, ClimbSpace, climb_up

@@ -11,9 +11,9 @@ from ..batch import counting
 from ..batch.backtracking import list_all
 from ..batch.turns import board_of, turns_of
 from ..errors import TooLargeError
-from ..games.history import Row
-from ..games.spec import GameSpec
 from ..kernels.arrays import Bytes
+from ..model.history import Row
+from ..model.spec import GameSpec
 from ..runtime.stop import Stop
 from .annealing import annealed
 from .chance import random_numbers

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..games.spec import GameSpec
+from ..model.spec import GameSpec
 
 MAX_DRAWS = 1 << 16  # the cost of a part must fit 32 bits
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 import numpy as np
 
 from ..errors import ContradictionError, MastermindError, NoneFoundError, TooLargeError
-from ..games.history import NO_CODE, Row, contradiction, require_candidates
-from ..games.spec import GameSpec
+from ..model.history import NO_CODE, Row, contradiction, require_candidates
+from ..model.spec import GameSpec
 from ..runtime.pool import run_all
 from ..runtime.stop import Stop
 from .chance import key_of

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..games.hard_mode import keeps_hints
-from ..games.history import Row
-from ..games.numbering import Codes
-from ..games.spec import GameSpec
+from ..model.hard_mode import keeps_hints
+from ..model.history import Row
+from ..model.numbering import Codes
+from ..model.spec import GameSpec
 from ..runtime.stop import Stop
 from .chance import random_numbers
 from .drawing import Draws

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ..batch.counting import as_rows
 from ..batch.turns import board_of
 from ..errors import NoneFoundError
-from ..games.history import Row
-from ..games.numbering import Codes
-from ..games.spec import GameSpec
+from ..model.history import Row
+from ..model.numbering import Codes
+from ..model.spec import GameSpec
 from ..runtime.pool import run_all, run_one
 from ..runtime.stop import Stop
 from .chance import key_of

@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..games.hard_mode import keeps_hints
-from ..games.numbering import Codes, pieces
+from ..model.hard_mode import keeps_hints
+from ..model.numbering import Codes, pieces
 from .plain import neighbours
 from .rule import Sampled
 from .survey import Survey, tally

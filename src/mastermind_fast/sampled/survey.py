@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from ..batch import counting
 from ..errors import TooLargeError
-from ..games.history import Row
-from ..games.numbering import Codes, pieces
-from ..games.spec import GameSpec
+from ..model.history import Row
+from ..model.numbering import Codes, pieces
+from ..model.spec import GameSpec
 from ..runtime.pool import run_one
 from .chance import key_of
 from .drawing import Draws, draw, draw_counted

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..batch.confusion import joint_labels
 from ..errors import TooLargeError
-from ..games.codebook import MAX_LISTED
-from ..games.confusion import joint_labels
-from ..games.numbering import multiset_keys, pieces
-from ..games.spec import GameSpec
 from ..kernels.lanes import LANES
 from ..kernels.tables import aligned
+from ..model.codebook import MAX_LISTED
+from ..model.numbering import multiset_keys, pieces
+from ..model.spec import GameSpec
 from .kernels.pairs import Pairs
 
 MAX_BYTES = 1 << 30

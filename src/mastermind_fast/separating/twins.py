@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..games.numbering import Codes
 from ..kernels.orders import lowest_twins, symmetries_of
+from ..model.numbering import Codes
 from .table import FeedbackTable
 
 

@@ -8,8 +8,8 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ..errors import MastermindError, quote
-from ..games.numbering import Codes, Planes
-from ..games.spec import GameSpec
+from ..model.numbering import Codes, Planes
+from ..model.spec import GameSpec
 from ..rollouts.referee import Mask
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..analysis.grading import read_secrets
 from ..errors import MastermindError
-from ..games.numbering import Codes, Planes
-from ..games.spec import SMALL, GameSpec
+from ..model.numbering import Codes, Planes
+from ..model.spec import SMALL, GameSpec
 
 _LISTED_UP_TO = 1 << 22  # secrets; among more, an excluded one is rare enough to be drawn again
 

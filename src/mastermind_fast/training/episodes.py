@@ -18,9 +18,9 @@ from ..checks import MAX_ARRAY_BYTES
 from ..errors import MastermindError, TooLargeError, quote
 from ..formats.header import read_game
 from ..game import Game, game_of, spec_of
-from ..games.hard_mode import check_hard
-from ..games.numbering import Codes, Planes
-from ..games.problem import Problem
+from ..model.hard_mode import check_hard
+from ..model.numbering import Codes, Planes
+from ..model.problem import Problem
 from ..rollouts.referee import Detail, Mask, Referee, check_detail
 from ..rollouts.threads import count_threads
 from ..runtime.pool import count_workers

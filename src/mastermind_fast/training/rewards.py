@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import MastermindError, quote
-from ..games.spec import GameSpec
+from ..model.spec import GameSpec
 from ..rollouts.referee import Detail, Mask, Verdicts
 
 WIN_BONUS = 2

@@ -10,7 +10,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from ..game import Game
-from ..games.numbering import Planes
+from ..model.numbering import Planes
 from ..rollouts.referee import Mask
 from .actions import action_space, read_action, write_actions
 from .episodes import Episodes, Info, check_options, check_render_mode

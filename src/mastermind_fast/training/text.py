@@ -9,10 +9,10 @@ from gymnasium.error import CustomSpaceError
 from gymnasium.vector.utils import create_shared_memory
 
 from ..errors import InvalidCodeError, MastermindError, plural
+from ..formats.prompts import HARD_MODE, describe_feedback, describe_rules
+from ..formats.replies import reader_of
 from ..game import Game
-from ..games.hard_mode import check_hints
-from ..games.prompts import HARD_MODE, describe_feedback, describe_rules
-from ..games.replies import reader_of
+from ..model.hard_mode import check_hints
 from .episodes import Info
 from .single import OneGame
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .. import checks
 from ..errors import MastermindError, quote
 from ..game import Game
-from ..games.numbering import Planes
+from ..model.numbering import Planes
 from ..rollouts.referee import Mask
 from .actions import action_space, read_actions, write_actions
 from .episodes import Episodes, Info, check_options, check_render_mode

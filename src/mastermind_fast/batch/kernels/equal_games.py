@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...games.numbering import Codes
 from ...kernels.arrays import as_int
 from ...kernels.hashing import mix
 from ...kernels.jit import entry, inline
+from ...model.numbering import Codes
 
 
 @inline

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...games.scorings.scoring import Sums
 from ...kernels.arrays import Bytes, as_size
 from ...kernels.jit import inline
 from ...kernels.lanes import bits, lanes, load, where
+from ...model.scorings.scoring import Sums
 from ..clues import Clues
 
 

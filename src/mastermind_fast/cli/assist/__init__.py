@@ -9,8 +9,8 @@ import click
 from ...analysis.assistant import Assistant, default_rule
 from ...errors import MastermindError
 from ...game import spec_of
-from ...games.spec import GameSpec
-from ...rules import SAMPLED
+from ...model.rules import SAMPLED
+from ...model.spec import GameSpec
 from ...strategy import strategy_of
 from .. import options
 from ..arguments import read_opening

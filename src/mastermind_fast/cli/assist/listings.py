@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ...analysis.assistant import Chance
 from ...errors import plural
-from ...games.history import Row, describe, describe_unlisted, mends, other_scoring, unlisted_fits
-from ...games.spec import GameSpec
+from ...model.history import Row, describe, describe_unlisted, mends, other_scoring, unlisted_fits
+from ...model.spec import GameSpec
 from ..terminal import WIDTH, sentence
 
 

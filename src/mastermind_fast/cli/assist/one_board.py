@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...analysis.assistant import Advice, Assistant
 from ...errors import MastermindError, TooLargeError, plural
 from ...formats.inputs import read_turn
-from ...games.history import Row, is_won
+from ...model.history import Row, is_won
 from .. import display
 from ..meter import Meter
 from ..terminal import say, sentence

@@ -9,7 +9,7 @@ from ...analysis.assistant_across import AssistantAcross
 from ...errors import ContradictionError, MastermindError, plural
 from ...formats.inputs import accepts, read_code
 from ...game import Game
-from ...games.history import Row, is_won
+from ...model.history import Row, is_won
 from .. import display
 from ..meter import Meter
 from ..terminal import say

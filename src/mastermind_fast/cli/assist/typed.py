@@ -6,9 +6,9 @@ from itertools import islice
 
 from ...errors import InvalidFeedbackError, MastermindError, plural, quote
 from ...formats.inputs import accepts, is_stray_word, read_code, read_turn
-from ...games.alphabet import fold
-from ...games.history import Row
-from ...games.spec import GameSpec
+from ...model.alphabet import fold
+from ...model.history import Row
+from ...model.spec import GameSpec
 from ..terminal import QUIT, Prompter, say
 
 # Between the feedback of one board and the next. A space or a comma may also stand within one.

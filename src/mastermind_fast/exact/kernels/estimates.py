@@ -11,7 +11,7 @@ from ...kernels.hints import list_allowed
 from ...kernels.jit import generic, inline, kernel
 from ...kernels.lanes import is_set
 from ...kernels.split import fewest_clashes
-from ...rules import AVERAGE, WORST
+from ...model.rules import AVERAGE, WORST
 from .floors import NEVER, counting_floor, parts_floor, parts_suffice, perfect_cost, price
 from .moves import Moves, list_moves
 from .multiset_floors import multiset_floor, multisets_apply

@@ -11,7 +11,7 @@ from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, a
 from ...kernels.jit import generic, inline, kernel
 from ...kernels.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, most, where
 from ...kernels.parts import can_count_parts, count_parts
-from ...rules import AVERAGE, TAIL
+from ...model.rules import AVERAGE, TAIL
 
 NEVER = 1 << 47  # the cost of what cannot be done; a guess's parts may add up 2¹⁶ of them
 NEVER_32 = 1 << 30  # the same in 32 bits, in which lanes and checkpoints hold costs that have no weights

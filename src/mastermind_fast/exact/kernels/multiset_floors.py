@@ -27,7 +27,7 @@ from ...kernels.lanes import (
 from ...kernels.multisets import Multisets
 from ...kernels.parts import RUN
 from ...kernels.symmetry import Likeness, colours_are_lowest
-from ...rules import AVERAGE, TAIL
+from ...model.rules import AVERAGE, TAIL
 from .floors import NEVER, perfect_cost, price
 from .groups import Kinds, Listed, add_entry, bound_groups, clear_counts, count_kinds
 from .octets import Octets

@@ -9,7 +9,7 @@ from ...kernels.parts import carry
 from ...kernels.scorers.counts import feedback_id
 from ...kernels.split import sort_by_id, split
 from ...kernels.symmetry import colours_are_lowest
-from ...rules import AVERAGE
+from ...model.rules import AVERAGE
 from .floors import NEVER, NEVER_32, guess_floors, perfect_cost
 from .moves import Moves, clear_moves, note_block, within
 from .multiset_floors import MAX_EXCESS, MultisetFloors, bound_multisets, colours_alike, multisets_apply

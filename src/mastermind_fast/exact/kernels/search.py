@@ -19,7 +19,7 @@ from ...kernels.lanes import is_set
 from ...kernels.nodes import position_at, push_parts, write_node
 from ...kernels.parts import RUN
 from ...kernels.symmetry import Likeness, Symmetries, has_lower_twin, likeness, lowest_guesses
-from ...rules import AVERAGE
+from ...model.rules import AVERAGE
 from .estimates import bound_moves, estimate, estimate_parts, hopeful_moves, move_part
 from .floors import NEVER
 from .moves import DROPPED, Moves, next_move

@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...batch.clues import ids_by_tally
-from ...games.alphabet import letters
-from ...games.game_tree import GameTree
-from ...games.hard_mode import HARD_RULE
-from ...games.looks import colours_of, title
-from ...games.scorings.scoring import Scoring
-from ...games.spec import GameSpec
-from ...tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS
+from ...model.alphabet import letters
+from ...model.game_tree import GameTree
+from ...model.hard_mode import HARD_RULE
+from ...model.scorings.scoring import Scoring
+from ...model.spec import GameSpec
+from ...model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS
+from ..appearance import colours_of, title
 from ..header import has_every_candidate, keeps_to_hard_mode
 
 # Each script uses those before it.

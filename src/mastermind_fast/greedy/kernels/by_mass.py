@@ -16,7 +16,7 @@ from ...kernels.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, store,
 from ...kernels.multisets import Multisets
 from ...kernels.parts import RUN, score_run, tally_ids
 from ...kernels.symmetry import Likeness
-from ...rules import FIRST, MINIMAX, MOST_PARTS, RANDOM
+from ...model.rules import FIRST, MINIMAX, MOST_PARTS, RANDOM
 from .anagram_scan import win_sizes
 from .census import KIND, Census, even_split, size_groups, take_census
 from .costs import (

@@ -9,7 +9,7 @@ from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, a
 from ...kernels.jit import generic, inline
 from ...kernels.lanes import Lanes, lanes, load, store, where
 from ...kernels.parts import RUN, carry
-from ...rules import MINIMAX
+from ...model.rules import MINIMAX
 from .costs import RuleTerms, part_cost
 from .groups import Groups
 

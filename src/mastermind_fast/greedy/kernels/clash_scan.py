@@ -13,7 +13,7 @@ from ...kernels.jit import inline, kernel
 from ...kernels.lanes import LANES, bits, count_up, is_set, lanes, load, look_up, store
 from ...kernels.parts import is_every_code, planes_of
 from ...kernels.scoring import score_block, stored_block
-from ...rules import ENTROPY, EXPECTED_SIZE, MINIMAX
+from ...model.rules import ENTROPY, EXPECTED_SIZE, MINIMAX
 from .costs import Best, RuleTerms, ceiling, no_guess, perfect_cost
 from .plain_scan import scan
 

@@ -14,7 +14,7 @@ from ...kernels.jit import generic, inline, kernel
 from ...kernels.lanes import Lanes, bits, lanes, load, lowest_bit, where
 from ...kernels.logarithm import log2_below
 from ...kernels.parts import carry
-from ...rules import EXPECTED_SIZE, MINIMAX, MOST_PARTS
+from ...model.rules import EXPECTED_SIZE, MINIMAX, MOST_PARTS
 
 LOG_SCALE = 2**32  # the fixed point of RuleTerms.n_log_n
 MARGIN = 1.00002  # more than all the rounding in a float cost

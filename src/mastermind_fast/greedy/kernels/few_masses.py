@@ -15,7 +15,7 @@ from ...kernels.multisets import Multisets
 from ...kernels.parts import is_every_code, planes_of
 from ...kernels.scoring import score_block, stored_block
 from ...kernels.symmetry import Likeness, colours_are_lowest
-from ...rules import ENTROPY, EXPECTED_SIZE, MINIMAX, MOST_PARTS
+from ...model.rules import ENTROPY, EXPECTED_SIZE, MINIMAX, MOST_PARTS
 from .mass_costs import (
     CODE,
     COUNT,

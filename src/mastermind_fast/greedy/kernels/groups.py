@@ -9,7 +9,7 @@ from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, a
 from ...kernels.jit import expanded, inline
 from ...kernels.lanes import LANES, Lanes, bits, count_up, is_set, lanes, load, lowest_bit, store
 from ...kernels.parts import RUN, carry, tally
-from ...rules import MINIMAX
+from ...model.rules import MINIMAX
 from .costs import (
     OUTSIDER,
     Best,

@@ -13,7 +13,7 @@ from ...kernels.multisets import Multisets
 from ...kernels.nodes import position_at, push_position, push_split, write_node
 from ...kernels.split import fewest_clashes
 from ...kernels.symmetry import Symmetries, is_trivial, likeness, lowest_guesses
-from ...rules import FIRST, RANDOM
+from ...model.rules import FIRST, RANDOM
 from .costs import NO_GUESS, Best, RuleTerms, guess_of, no_guess
 from .groups import Groups
 from .multiset_scan import scan_multisets

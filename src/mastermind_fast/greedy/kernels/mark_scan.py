@@ -26,7 +26,7 @@ from ...kernels.jit import body_of, generic, inline, kernel
 from ...kernels.lanes import LANES, bits, count_up, is_set, lanes, load, look_up, lowest_bit, store
 from ...kernels.parts import RUN, lay_out
 from ...kernels.symmetry import Symmetries, find_renaming, likeness
-from ...rules import MINIMAX
+from ...model.rules import MINIMAX
 from .clash_scan import scan_clashes
 from .costs import OUTSIDER, Best, RuleTerms, add_part, guess_of, is_counting, no_guess
 from .plain_scan import scan as scan_blocks

@@ -14,7 +14,7 @@ from ...kernels.jit import entry, inline, kernel
 from ...kernels.lanes import LANES, is_set
 from ...kernels.parts import RUN, score_run
 from ...kernels.scoring import count_colours, score_pair, stored_pair
-from ...rules import ENTROPY, EXPECTED_SIZE, MINIMAX, MOST_PARTS
+from ...model.rules import ENTROPY, EXPECTED_SIZE, MINIMAX, MOST_PARTS
 from .costs import NO_GUESS, OUTSIDER
 
 Longs: TypeAlias = NDArray[np.int64]

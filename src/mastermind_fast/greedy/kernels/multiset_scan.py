@@ -14,7 +14,7 @@ from ...kernels.jit import generic, kernel
 from ...kernels.lanes import LANES, is_set, load, lowest_bit, store, where
 from ...kernels.multisets import Multisets
 from ...kernels.symmetry import Likeness, Symmetries, colours_are_lowest, is_trivial, lowest_guesses
-from ...rules import MINIMAX
+from ...model.rules import MINIMAX
 from .census import bound_groups, size_groups, take_census
 from .costs import OUTSIDER, Best, RuleTerms, is_counting, may_beat, perfect_cost
 from .groups import Groups, scan_guesses

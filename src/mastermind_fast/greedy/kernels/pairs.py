@@ -5,7 +5,7 @@ import numpy as np
 from ...kernels.arrays import Bytes, CodeList, GameTables, Scratch, blocks_for
 from ...kernels.jit import inline
 from ...kernels.lanes import LANES, Lanes, bits, count_up, lanes, load, store
-from ...rules import EXPECTED_SIZE, MINIMAX, MOST_PARTS
+from ...model.rules import EXPECTED_SIZE, MINIMAX, MOST_PARTS
 from .costs import OUTSIDER, Best, RuleTerms, ceiling, may_beat
 from .groups import Groups
 

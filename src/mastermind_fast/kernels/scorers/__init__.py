@@ -1,6 +1,6 @@
 """The tuned kernels, by the ability that they serve. One is compiled only when a game uses it."""
 
-from ...games.scorings.scoring import Scoring
+from ...model.scorings.scoring import Scoring
 from ..arrays import GameTables
 from .counts import BlackTables, BlackWhiteTables, TotalTables
 from .marks import MarkTables

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...games.scorings import black_white
+from ...model.scorings import black_white
 from ..arrays import Bytes, GameTables, Int
 from ..jit import body_of, generic, inline
 from ..lanes import Lanes, count_up, lanes, load

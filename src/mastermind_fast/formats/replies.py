@@ -10,8 +10,8 @@ from contextlib import suppress
 from functools import lru_cache
 
 from ..errors import InvalidCodeError, InvalidFeedbackError
-from .alphabet import fold, letters
-from .spec import GameSpec
+from ..model.alphabet import fold, letters
+from ..model.spec import GameSpec
 
 _THINKING = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
 _WHICH = "(?:(?:my|the|next|new|first|final|best)[ _]?){0,3}"

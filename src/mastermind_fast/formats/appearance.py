@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 
 from ..errors import plural
-from .alphabet import fold, letters
-from .scorings import DEFAULT_SCORING
-from .spec import GameSpec
+from ..model.alphabet import fold, letters
+from ..model.scorings import DEFAULT_SCORING
+from ..model.spec import GameSpec
 
 PALETTE = (  # for symbols that name no colour, like digits
     *("red", "green", "blue", "yellow", "magenta", "cyan"),

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from ..errors import OffStrategyError, quote
 from ..forking import lazy
-from ..tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, Tree, distribution, parents, subtrees
 from .history import Row
 from .numbering import Codes
 from .scorings.scoring import FeedbackIds
 from .spec import GameSpec
+from .tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, Tree, distribution, parents, subtrees
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,8 @@
 """A game's rules and its feedback, in words for a language model."""
 
 from ..errors import plural
-from .hard_mode import HARD_RULE
-from .spec import GameSpec
+from ..model.hard_mode import HARD_RULE
+from ..model.spec import GameSpec
 
 HOW_TO_REPLY = "End your reply with your guess, between <guess> and </guess>."
 HARD_MODE = f"This is hard mode: {HARD_RULE}."

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TooLargeError
-from .codebook import MAX_LISTED
-from .spec import GameSpec
+from ..model.codebook import MAX_LISTED
+from ..model.spec import GameSpec
 
 _LABELS_UP_TO = 1 << 46  # with one more feedback id of 16 bits, they still fit
 

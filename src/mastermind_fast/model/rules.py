@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
-from .errors import MastermindError, quote
+from ..errors import MastermindError, quote
 
 if TYPE_CHECKING:
     import numpy as np

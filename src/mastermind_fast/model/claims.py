@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from ..checker.reading import shown
 from ..errors import plural
-from ..rules import AVERAGE, OBJECTIVES, TAIL, WORST
 from .game_tree import GameTree
 from .history import narrow
 from .problem import Problem
+from .rules import AVERAGE, OBJECTIVES, TAIL, WORST
 
 _MEASURES = {AVERAGE: "total", WORST: "worst case", TAIL: "count of secrets that need the worst case"}
 _WEIGHTED = _MEASURES | {AVERAGE: "weighted total", TAIL: "mass of secrets that need the worst case"}

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import FaultyTreeError, InvalidCodeError, StrategyFileError, plural
-from ..tree import COLUMNS, DEPTH, FEEDBACK, GUESS, SIZE, WINS, Tree
 from .history import Row, describe
 from .numbering import Codes, pieces
 from .spec import GameSpec
+from .tree import COLUMNS, DEPTH, FEEDBACK, GUESS, SIZE, WINS, Tree
 
 
 @dataclass

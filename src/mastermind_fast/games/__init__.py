@@ -1,1 +1,0 @@
-"""Codes as text and as numbers, scorings, histories and trees. Only numpy is used here."""
