@@ -12,8 +12,8 @@ import mastermind_fast as mm
 from mastermind_fast import cli
 from mastermind_fast.exact import branching, nodes, optimiser, tasks
 from mastermind_fast.greedy import builder
-from mastermind_fast.kernels import multisets, tables
 from mastermind_fast.model.scorings import SCORINGS
+from mastermind_fast.simd import multisets, tables
 
 settings.register_profile(
     "quick",

@@ -18,7 +18,7 @@ from mastermind_fast.checker import games, proof, reading, rules
 from mastermind_fast.checker.positions import Position
 from mastermind_fast.checker.reading import NEVER, UNCAPPED
 from mastermind_fast.formats import certificate
-from mastermind_fast.kernels.jit import entry
+from mastermind_fast.jit.decorators import entry
 from mastermind_fast.runtime.checkpoint import Checkpoint
 
 

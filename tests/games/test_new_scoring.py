@@ -9,9 +9,9 @@ from support import RULES, as_reference, codes_of, same_tree, text_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.kernels import tables
 from mastermind_fast.model.scorings.black import Black
 from mastermind_fast.model.scorings.scoring import Scoring
+from mastermind_fast.simd import tables
 
 
 @pytest.fixture

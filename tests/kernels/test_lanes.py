@@ -4,7 +4,7 @@ import numba
 import numpy as np
 import pytest
 
-from mastermind_fast.kernels import lanes as v
+from mastermind_fast.simd import lanes as v
 
 SIGNS = ["+", "-", "*", "==", "!=", "<", "<=", ">"]
 BITWISE = ["&", "|", "^"]

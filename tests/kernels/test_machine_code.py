@@ -9,10 +9,10 @@ import numba
 import pytest
 from support import COMMAND, ROOT, python
 
-from mastermind_fast.kernels.fingerprint import BODIES
-from mastermind_fast.kernels.numba_internals import _facts
+from mastermind_fast.jit.fingerprint import BODIES
+from mastermind_fast.jit.numba_internals import _facts
 
-DOUBLING = "from mastermind_fast.kernels.jit import entry\n@entry\ndef double(x):\n    return x * 2\n"
+DOUBLING = "from mastermind_fast.jit.decorators import entry\n@entry\ndef double(x):\n    return x * 2\n"
 TWO_SIGNATURES = """
 import logging, sys
 from doubling import double
@@ -79,7 +79,7 @@ def test_an_edit_of_the_compiler_compiles_again_and_one_of_a_message_does_not(do
 EDITED = """
 import enum, types, typing
 import numpy as np
-from mastermind_fast.kernels.jit import body_of, entry, generic, inline
+from mastermind_fast.jit.decorators import body_of, entry, generic, inline
 
 class Plain(typing.NamedTuple):
     left: int

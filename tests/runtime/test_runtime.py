@@ -56,7 +56,7 @@ def test_bounds_checks_on_a_cold_cache_and_then_a_warm_one(tmp_path):
 def test_vector_loads_are_bounds_checked():
     program = """
 import numba, numpy as np
-from mastermind_fast.kernels.lanes import load, most
+from mastermind_fast.simd.lanes import load, most
 read = numba.njit(lambda array, row: most(load(array, row)), boundscheck=True)
 print(read(np.arange(128, dtype=np.uint8), 1))
 try:

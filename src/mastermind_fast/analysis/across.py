@@ -12,9 +12,6 @@ from ..batch import counting
 from ..errors import ContradictionError, MastermindError
 from ..game import Game, spec_of
 from ..greedy.ranking import twins_at
-from ..kernels.lanes import LANES
-from ..kernels.scratch import new_scratch
-from ..kernels.tables import padded_to_blocks, tables_of
 from ..model.hard_mode import check_hard
 from ..model.history import History, Row, history_reader, is_won, narrow, require_candidates
 from ..model.numbering import Codes
@@ -22,6 +19,9 @@ from ..model.problem import Position, Problem
 from ..model.spec import GameSpec
 from ..runtime.pool import count_workers, run_all, run_one
 from ..runtime.stop import Stop
+from ..simd.lanes import LANES
+from ..simd.scratch import new_scratch
+from ..simd.tables import padded_to_blocks, tables_of
 from .kernels.across import BIT, MAX_MASS, Boards, add_costs
 
 RULE = "expected-guesses"  # for the last board that is open

@@ -15,7 +15,6 @@ from ..batch.spreading import first_alike
 from ..game import Game, spec_of
 from ..greedy.shortcuts import guesses_scanned
 from ..greedy.tasks import first_guesses, is_brief
-from ..kernels.arrays import CodeList, Ints
 from ..model.hard_mode import check_hard
 from ..model.history import Row
 from ..model.numbering import Codes
@@ -24,6 +23,7 @@ from ..model.rules import SAMPLED, Rule, check_any_rule
 from ..runtime.pool import count_workers, run_all
 from ..runtime.stop import Stop
 from ..sampled.rule import Sampled
+from ..simd.arrays import CodeList, Ints
 
 _MASK_BYTES = 1 << 23  # of the games whose candidates are listed at a time
 _TASK_PAIRS = 1 << 27  # of a guess and a candidate: some milliseconds

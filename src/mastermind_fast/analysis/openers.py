@@ -9,7 +9,6 @@ import numpy as np
 from ..game import Game, spec_of
 from ..greedy.builder import Builder
 from ..greedy.tasks import GrowTask, grow_trees
-from ..kernels.orders import lowest_twins, sorting_orders, symmetries_of
 from ..model.game_tree import GameTree
 from ..model.problem import Position, Problem, set_problem
 from ..model.rules import Rule, check_rule
@@ -18,6 +17,7 @@ from ..runtime.checkpoint import Checkpoint
 from ..runtime.pool import Pool, count_workers, run_all, run_one
 from ..runtime.progress import Progress, Reporter, reporter
 from ..runtime.stop import Stop
+from ..simd.orders import lowest_twins, sorting_orders, symmetries_of
 from .ranking import RankedGuess, describe
 
 _OPENERS_A_WORKER = 16  # from so many on, the workers finish together if each builds whole trees

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import TooLargeError
-from ..kernels.arrays import Bytes
-from ..kernels.lanes import LANES
 from ..model.codebook import ON_ANY_BOARD
 from ..model.history import Row
 from ..model.numbering import Codes
@@ -14,6 +12,8 @@ from ..model.scorings.scoring import blacks, shared_colours
 from ..model.spec import GameSpec
 from ..runtime.pool import run_one
 from ..runtime.stop import Stop
+from ..simd.arrays import Bytes
+from ..simd.lanes import LANES
 from .kernels.backtrack import Backtracking, backtrack
 from .turns import Board, Turns, board_of, turns_of
 

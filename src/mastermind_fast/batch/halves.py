@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TooLargeError
-from ..kernels.tables import by_block, padded_to_blocks
 from ..model.codebook import ON_ANY_BOARD
 from ..model.history import Row
 from ..model.numbering import BoardNumbering, Codes, Planes, multiset_keys
 from ..model.spec import GameSpec
 from ..runtime.cores import usable_cores
 from ..runtime.stop import Stop
+from ..simd.tables import by_block, padded_to_blocks
 from .backtracking import list_few
 from .clues import Clues, clues_of, sums_of
 from .kernels.join import Pairing, Side, join

@@ -5,11 +5,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.lanes import LANES
-from ..kernels.tables import by_block, padded_to_blocks
 from ..model.numbering import Codes, multiset_keys
 from ..model.spec import GameSpec
 from ..runtime.stop import Stop
+from ..simd.lanes import LANES
+from ..simd.tables import by_block, padded_to_blocks
 from .clues import clues_of, ids_by_tally, sums_of
 from .kernels.listed import Job, Listing, count_games, list_game, mask_games, partition_games
 from .spreading import Rows, fill_rows, run_interruptibly

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..forking import hold_across_forks
-from ..kernels.arrays import GameTables
-from ..kernels.lanes import LANES
-from ..kernels.parts import RUN
-from ..kernels.symmetry import Symmetries
-from ..kernels.tables import aligned
 from ..model.problem import Position
+from ..simd.arrays import GameTables
+from ..simd.lanes import LANES
+from ..simd.parts import RUN
+from ..simd.symmetry import Symmetries
+from ..simd.tables import aligned
 from .kernels import cache
 from .kernels.by_mass import Weights
 from .kernels.clashes import Steps

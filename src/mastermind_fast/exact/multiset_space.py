@@ -5,11 +5,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.lanes import LANES
-from ..kernels.multisets import multisets_of
-from ..kernels.tables import aligned
 from ..model.problem import Problem
 from ..model.spec import GameSpec
+from ..simd.lanes import LANES
+from ..simd.multisets import multisets_of
+from ..simd.tables import aligned
 from .kernels import cache
 from .kernels.batch_floors import BATCH, BLOCKS, Candidates, MoveBatch
 from .kernels.groups import Kinds, nibbles_for

@@ -6,16 +6,16 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.arrays import CodeList, GameTables
-from ..kernels.multisets import multisets_pay
-from ..kernels.orders import symmetries_of
-from ..kernels.scratch import new_scratch
-from ..kernels.tables import padded_to_blocks, tables_of
 from ..model.problem import Position, set_problem
 from ..model.rules import TAIL, WORST
 from ..model.spec import GameSpec
 from ..model.tree import COLUMNS, DEPTH, Tree
 from ..runtime.stop import Stop
+from ..simd.arrays import CodeList, GameTables
+from ..simd.multisets import multisets_pay
+from ..simd.orders import symmetries_of
+from ..simd.scratch import new_scratch
+from ..simd.tables import padded_to_blocks, tables_of
 from .kernels.estimates import OutOfWork
 from .kernels.floors import NEVER, NEVER_32
 from .kernels.moves import DROPPED, Moves

@@ -10,12 +10,10 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from .. import sources
 from ..checker import games, proof, reading
 from ..checker.reading import Array, Certificate, Question
 from ..checker.statement import text
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError
-from ..kernels.kept import keep_checker
 from ..model.claims import with_claim
 from ..model.definition import define_board, define_secrets, define_words
 from ..model.game_tree import GameTree
@@ -26,6 +24,8 @@ from ..model.rules import OBJECTIVES
 from ..model.spec import GameSpec, make_spec
 from ..model.tree import DEPTH, GUESS, WINS
 from ..model.weights import with_masses
+from ..proof.compiling import keep_checker
+from ..runtime import sources
 from ..runtime.checkpoint import Checkpoint, RecordKind
 from ..runtime.progress import Progress, Reporter
 from . import files

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..kernels.multisets import multisets_of, multisets_pay
-from ..kernels.orders import lowest_twins, symmetries_of
-from ..kernels.scratch import new_scratch
-from ..kernels.tables import padded_to_blocks, tables_of
 from ..model.numbering import Codes
 from ..model.problem import Position, Problem
 from ..runtime.stop import Stop
+from ..simd.multisets import multisets_of, multisets_pay
+from ..simd.orders import lowest_twins, symmetries_of
+from ..simd.scratch import new_scratch
+from ..simd.tables import padded_to_blocks, tables_of
 from .kernels.by_mass import find_mass_leaders
 from .kernels.costs import NO_GUESS, OUTSIDER
 from .kernels.leaders import COST, RANK, LeaderTerms, find_leaders

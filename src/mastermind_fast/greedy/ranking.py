@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import MastermindError, quote
-from ..kernels.lanes import LANES
-from ..kernels.orders import lowest_twins, symmetries_of
-from ..kernels.parts import size_table
-from ..kernels.scratch import new_scratch
-from ..kernels.tables import padded_to_blocks, tables_of
 from ..model.numbering import Codes
 from ..model.problem import Position, Problem
 from ..model.rules import Measure, Rule
 from ..runtime.stop import Stop
+from ..simd.lanes import LANES
+from ..simd.orders import lowest_twins, symmetries_of
+from ..simd.parts import size_table
+from ..simd.scratch import new_scratch
+from ..simd.tables import padded_to_blocks, tables_of
 from .kernels.costs import add_part
 from .kernels.mass_costs import cost_table, mass_table
 from .terms import mass_terms, rule_terms

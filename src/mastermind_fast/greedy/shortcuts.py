@@ -4,12 +4,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..kernels.lanes import LANES
-from ..kernels.multisets import MAX_MULTISETS, NO_MULTISETS, multisets_of
-from ..kernels.orders import fewest_moved
-from ..kernels.tables import aligned, tables_of
 from ..model.problem import Problem
 from ..model.spec import GameSpec
+from ..simd.lanes import LANES
+from ..simd.multisets import MAX_MULTISETS, NO_MULTISETS, multisets_of
+from ..simd.orders import fewest_moved
+from ..simd.tables import aligned, tables_of
 from .kernels import mark_scan
 from .kernels.anagram_scan import AnagramScan
 from .kernels.groups import Groups

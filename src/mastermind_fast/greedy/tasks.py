@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.arrays import CodeList, Ints
-from ..kernels.lanes import LANES
-from ..kernels.multisets import MAX_MULTISETS, multisets_of, multisets_pay
-from ..kernels.orders import symmetries_of
-from ..kernels.scratch import new_scratch
-from ..kernels.tables import aligned, tables_of
 from ..model.numbering import Codes
 from ..model.problem import Position, Problem
 from ..model.rules import UNMEASURED, Rule
 from ..model.spec import GameSpec
 from ..model.tree import COLUMNS, DEPTH, FEEDBACK, GUESS, Tree, graft
 from ..runtime.stop import Stop
+from ..simd.arrays import CodeList, Ints
+from ..simd.lanes import LANES
+from ..simd.multisets import MAX_MULTISETS, multisets_of, multisets_pay
+from ..simd.orders import symmetries_of
+from ..simd.scratch import new_scratch
+from ..simd.tables import aligned, tables_of
 from .brief import JobKind
 from .kernels.groups import Groups
 from .kernels.grow import grow

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.lanes import LANES
-from ..kernels.tables import aligned, tables_of
 from ..model.problem import Problem
 from ..model.rules import ENTROPY, RULES, WIN_BITS
+from ..simd.lanes import LANES
+from ..simd.tables import aligned, tables_of
 from .kernels.by_mass import TALLY_UP_TO
 from .kernels.costs import LOG_SCALE, RuleTerms
 from .kernels.mass_costs import CODE, LOG_BITS, STATE, TABLE_BITS, MassTerms

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from ..batch.clues import ids_by_tally, sums_of
 from ..batch.kernels.listed import Longs
 from ..batch.spreading import Rows
-from ..kernels.arrays import Bytes
-from ..kernels.lanes import LANES
-from ..kernels.tables import aligned, by_block, padded_to_blocks
 from ..model.numbering import Planes, multiset_keys
 from ..model.scorings.scoring import BARRED
 from ..model.spec import GameSpec
+from ..simd.arrays import Bytes
+from ..simd.lanes import LANES
+from ..simd.tables import aligned, by_block, padded_to_blocks
 from .kernels.carried import (
     SLICE,
     WORDS,

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from ..batch.clues import clues_of, sums_of
 from ..batch.kernels.listed import Longs
 from ..batch.spreading import Rows, run_interruptibly
-from ..kernels.tables import by_block, padded_to_blocks
 from ..model.numbering import BoardNumbering, Codes, Planes, multiset_keys
 from ..model.spec import GameSpec
 from ..runtime.stop import Stop
+from ..simd.tables import by_block, padded_to_blocks
 from .kernels.carried import Carried
 from .kernels.paired import MAX_TALLIED_KEYS, Board, Scratch, Side, count_games
 from .threads import spread

@@ -11,10 +11,10 @@ from ..batch.clues import sums_of
 from ..batch.kernels.listed import Longs
 from ..batch.spreading import Rows, first_alike
 from ..forking import lazy
-from ..kernels.lanes import LANES
 from ..model.numbering import Codes, pieces
 from ..model.scorings.scoring import MAX_LISTED_PEGS
 from ..model.spec import GameSpec
+from ..simd.lanes import LANES
 from . import carried, paired
 from .guesses import Guesses, opener_kinds
 from .kernels.carried import Carried, Fits, Standing, narrow_listed, narrow_ready

@@ -11,7 +11,7 @@ from concurrent.futures import Future
 from typing import Any
 
 from ..errors import MastermindError
-from ..sources import DIGEST
+from .sources import DIGEST
 
 PATIENCE = 10.0  # seconds; enough for Dask to restart a worker
 _ASK_EVERY = 1.0  # seconds

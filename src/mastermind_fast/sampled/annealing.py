@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..batch.turns import Board, Turns
-from ..kernels.arrays import Bytes
-from ..kernels.lanes import LANES
-from ..kernels.tables import aligned
 from ..runtime.stop import Stop
+from ..simd.arrays import Bytes
+from ..simd.lanes import LANES
+from ..simd.tables import aligned
 from .chance import random_numbers
 from .effort import Effort
 from .kernels.anneal import TABLE_ROWS, Noise, Plan, Walks, anneal

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..batch.turns import Board
-from ..kernels.arrays import Bytes
-from ..kernels.lanes import LANES
-from ..kernels.tables import aligned
 from ..model.rules import WIN_BITS
 from ..runtime.stop import Stop
+from ..simd.arrays import Bytes
+from ..simd.lanes import LANES
+from ..simd.tables import aligned
 from .effort import MAX_DRAWS, Effort
 from .kernels.climb import KEYS, TALLIES, Climb, ClimbSpace, climb_up
 

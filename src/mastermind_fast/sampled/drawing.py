@@ -11,10 +11,10 @@ from ..batch import counting
 from ..batch.backtracking import list_all
 from ..batch.turns import board_of, turns_of
 from ..errors import TooLargeError
-from ..kernels.arrays import Bytes
 from ..model.history import Row
 from ..model.spec import GameSpec
 from ..runtime.stop import Stop
+from ..simd.arrays import Bytes
 from .annealing import annealed
 from .chance import random_numbers
 from .effort import Effort, can_anneal

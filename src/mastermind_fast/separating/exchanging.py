@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.arrays import Ints
 from ..runtime.stop import Stop
+from ..simd.arrays import Ints
 from .kernels.pairs import Pairs, add_clashes
 from .table import FeedbackTable
 

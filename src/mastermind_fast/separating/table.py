@@ -6,11 +6,11 @@ import numpy as np
 
 from ..batch.confusion import joint_labels
 from ..errors import TooLargeError
-from ..kernels.lanes import LANES
-from ..kernels.tables import aligned
 from ..model.codebook import MAX_LISTED
 from ..model.numbering import multiset_keys, pieces
 from ..model.spec import GameSpec
+from ..simd.lanes import LANES
+from ..simd.tables import aligned
 from .kernels.pairs import Pairs
 
 MAX_BYTES = 1 << 30

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..kernels.orders import lowest_twins, symmetries_of
 from ..model.numbering import Codes
+from ..simd.orders import lowest_twins, symmetries_of
 from .table import FeedbackTable
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes
-from ...kernels.jit import entry, inline, kernel
-from ...kernels.lanes import LANES, bits, is_set, lanes, load, lowest_bit, store
+from ...jit.decorators import entry, inline, kernel
+from ...simd.arrays import Bytes
+from ...simd.lanes import LANES, bits, is_set, lanes, load, lowest_bit, store
 from ..turns import Board, Turns
 
 Rows: TypeAlias = NDArray[np.int8]

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import as_int
-from ...kernels.hashing import mix
-from ...kernels.jit import entry, inline
+from ...jit.decorators import entry, inline
 from ...model.numbering import Codes
+from ...simd.arrays import as_int
+from ...simd.hashing import mix
 
 
 @inline

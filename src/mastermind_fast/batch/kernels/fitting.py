@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...kernels.arrays import Bytes, as_size
-from ...kernels.jit import inline
-from ...kernels.lanes import bits, lanes, load, where
+from ...jit.decorators import inline
 from ...model.scorings.scoring import Sums
+from ...simd.arrays import Bytes, as_size
+from ...simd.lanes import bits, lanes, load, where
 from ..clues import Clues
 
 

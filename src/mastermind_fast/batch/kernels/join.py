@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ...kernels.arrays import Bytes, as_int, blocks_for, first_lanes
-from ...kernels.jit import entry, inline
-from ...kernels.lanes import LANES, bits, is_set, load, lowest_bit
+from ...jit.decorators import entry, inline
 from ...model.scorings.scoring import Sums
+from ...simd.arrays import Bytes, as_int, blocks_for, first_lanes
+from ...simd.lanes import LANES, bits, is_set, load, lowest_bit
 from ..clues import Clues
 from .fitting import fitting_multisets
 from .listed import Longs

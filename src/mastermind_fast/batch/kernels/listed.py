@@ -5,10 +5,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, as_int, blocks_for, first_lanes
-from ...kernels.jit import entry, inline, kernel
-from ...kernels.lanes import LANES, Lanes, count_up, is_set, lanes, load, lowest_bit, set_bits, store, where
+from ...jit.decorators import entry, inline, kernel
 from ...model.scorings.scoring import Sums
+from ...simd.arrays import Bytes, as_int, blocks_for, first_lanes
+from ...simd.lanes import LANES, Lanes, count_up, is_set, lanes, load, lowest_bit, set_bits, store, where
 from ..clues import Clues
 from .fitting import fitting_multisets, fitting_secrets
 

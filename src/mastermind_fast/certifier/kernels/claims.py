@@ -9,7 +9,7 @@ from ...checker.positions import FLOOR, WIN, Int, Position, ScoredGame, follow, 
 from ...checker.reading import NEVER, Array
 from ...checker.rules import Workspace, guess_floor, mark_open, most_parts, price
 from ...checker.twins import list_lowest
-from ...kernels.jit import entry, inline, kernel
+from ...jit.decorators import entry, inline, kernel
 from .permutations import add_permutations
 from .table import COUNT, EXACT, FIRST, IS_RAISED, KNOWN, RAISED, ClaimTable, Full, Symmetry, row_of
 

@@ -5,7 +5,7 @@ import numpy as np
 from ...checker.positions import Int, ScoredGame
 from ...checker.reading import Array
 from ...checker.twins import keeps
-from ...kernels.jit import inline, kernel
+from ...jit.decorators import inline, kernel
 from .table import COUNT, FIRST, GUESS, PARENT, PERMUTATIONS, ClaimTable, Full, Symmetry
 
 UNSET = 255

@@ -7,8 +7,8 @@ import numpy as np
 from ...checker.positions import Int, Position, ScoredGame, Sets, add, find, part_with, position
 from ...checker.reading import Array
 from ...checker.twins import Twins
-from ...kernels.jit import entry, kernel
-from ...kernels.kept import keep_checker
+from ...jit.decorators import entry, kernel
+from ...proof.compiling import keep_checker
 
 keep_checker()
 

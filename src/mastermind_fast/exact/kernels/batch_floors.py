@@ -9,11 +9,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, as_int, as_size, first_lanes, pad
-from ...kernels.jit import inline, kernel
-from ...kernels.lanes import LANES, Lanes, bits, lanes, load, mask_of, store, where
-from ...kernels.parts import lay_out
-from ...kernels.scoring import score_block
+from ...jit.decorators import inline, kernel
+from ...simd.arrays import Bytes, CodeList, GameTables, as_int, as_size, first_lanes, pad
+from ...simd.lanes import LANES, Lanes, bits, lanes, load, mask_of, store, where
+from ...simd.parts import lay_out
+from ...simd.scoring import score_block
 from .groups import count_kinds
 from .multiset_floors import MultisetFloors
 from .octets import (

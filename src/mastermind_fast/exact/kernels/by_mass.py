@@ -10,23 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for
-from ...kernels.jit import F, body_of, inline, kernel
-from ...kernels.lanes import (
-    LANES,
-    bits,
-    float_bits,
-    is_set,
-    lanes,
-    least,
-    load,
-    lowest_bit,
-    most,
-    store,
-    where,
-)
-from ...kernels.parts import RUN, count_parts
-from ...kernels.split import score_members
+from ...jit.decorators import F, body_of, inline, kernel
+from ...simd.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for
+from ...simd.lanes import LANES, bits, float_bits, is_set, lanes, least, load, lowest_bit, most, store, where
+from ...simd.parts import RUN, count_parts
+from ...simd.split import score_members
 from .clashes import Steps, crowding, set_steps, sum_steps, take_back_credits
 from .estimates import allowed_moves, bound_moves, estimate
 from .floors import NEVER, price

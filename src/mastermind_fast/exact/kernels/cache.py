@@ -13,10 +13,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Int, as_int
-from ...kernels.hashing import Key
-from ...kernels.jit import inline
-from ...kernels.lanes import read_once
+from ...jit.decorators import inline
+from ...simd.arrays import Int, as_int
+from ...simd.hashing import Key
+from ...simd.lanes import read_once
 
 Cache: TypeAlias = NDArray[np.uint64]  # (entries, WORDS), with an even number of entries
 

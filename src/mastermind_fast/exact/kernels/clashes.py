@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Scratch
-from ...kernels.jit import inline, kernel
-from ...kernels.lanes import LANES, Lanes, bits, count_up, lanes, load, look_up, store, where
-from ...kernels.parts import RUN, is_every_code, planes_of
-from ...kernels.scoring import score_block, stored_block
+from ...jit.decorators import inline, kernel
+from ...simd.arrays import Bytes, CodeList, GameTables, Scratch
+from ...simd.lanes import LANES, Lanes, bits, count_up, lanes, load, look_up, store, where
+from ...simd.parts import RUN, is_every_code, planes_of
+from ...simd.scoring import score_block, stored_block
 from .floors import price
 
 MOST_STEPS = 7000  # four candidates add eight times this at most, and then a sum is clipped to it

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import TooLargeError
-from ...kernels.arrays import CodeList, GameTables, Int, Scratch, as_int, pad
-from ...kernels.hints import list_allowed
-from ...kernels.jit import generic, inline, kernel
-from ...kernels.lanes import is_set
-from ...kernels.split import fewest_clashes
+from ...jit.decorators import generic, inline, kernel
 from ...model.rules import AVERAGE, WORST
+from ...simd.arrays import CodeList, GameTables, Int, Scratch, as_int, pad
+from ...simd.hints import list_allowed
+from ...simd.lanes import is_set
+from ...simd.split import fewest_clashes
 from .floors import NEVER, counting_floor, parts_floor, parts_suffice, perfect_cost, price
 from .moves import Moves, list_moves
 from .multiset_floors import multiset_floor, multisets_apply

@@ -7,11 +7,11 @@ any guess makes of these candidates or of a set that holds them.
 
 import numpy as np
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for
-from ...kernels.jit import generic, inline, kernel
-from ...kernels.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, most, where
-from ...kernels.parts import can_count_parts, count_parts
+from ...jit.decorators import generic, inline, kernel
 from ...model.rules import AVERAGE, TAIL
+from ...simd.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for
+from ...simd.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, most, where
+from ...simd.parts import can_count_parts, count_parts
 
 NEVER = 1 << 47  # the cost of what cannot be done; a guess's parts may add up 2¹⁶ of them
 NEVER_32 = 1 << 30  # the same in 32 bits, in which lanes and checkpoints hold costs that have no weights

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, CodeList, as_int, as_size
-from ...kernels.jit import inline
-from ...kernels.lanes import Lanes, lanes, load, look_up
-from ...kernels.multisets import Multisets
+from ...jit.decorators import inline
+from ...simd.arrays import Bytes, CodeList, as_int, as_size
+from ...simd.lanes import Lanes, lanes, load, look_up
+from ...simd.multisets import Multisets
 
 NIBBLE = 15  # two sums are counted in one byte, so in runs of so many candidates
 

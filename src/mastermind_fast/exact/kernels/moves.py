@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, blocks_for
-from ...kernels.jit import inline, kernel
-from ...kernels.lanes import (
+from ...jit.decorators import inline, kernel
+from ...simd.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, blocks_for
+from ...simd.lanes import (
     LANES,
     Lanes,
     bits,
@@ -20,8 +20,8 @@ from ...kernels.lanes import (
     store,
     where,
 )
-from ...kernels.logarithm import log2_below
-from ...kernels.parts import count_parts, part_sizes
+from ...simd.logarithm import log2_below
+from ...simd.parts import count_parts, part_sizes
 from .floors import NEVER, NEVER_32, guess_floors, most_saved, parts_suffice, price, three_guesses
 
 DROPPED = 2**31 - 1  # the priority of a move that is not to be tried, or tried already

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, as_int, as_size, blocks_for, first_lanes
-from ...kernels.jit import inline, kernel
-from ...kernels.lanes import (
+from ...jit.decorators import inline, kernel
+from ...model.rules import AVERAGE, TAIL
+from ...simd.arrays import Bytes, CodeList, GameTables, Int, Ints, as_int, as_size, blocks_for, first_lanes
+from ...simd.lanes import (
     LANES,
     Lanes,
     bits,
@@ -24,10 +25,9 @@ from ...kernels.lanes import (
     lowest_bit,
     store,
 )
-from ...kernels.multisets import Multisets
-from ...kernels.parts import RUN
-from ...kernels.symmetry import Likeness, colours_are_lowest
-from ...model.rules import AVERAGE, TAIL
+from ...simd.multisets import Multisets
+from ...simd.parts import RUN
+from ...simd.symmetry import Likeness, colours_are_lowest
 from .floors import NEVER, perfect_cost, price
 from .groups import Kinds, Listed, add_entry, bound_groups, clear_counts, count_kinds
 from .octets import Octets

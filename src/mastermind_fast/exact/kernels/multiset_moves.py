@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, blocks_for, first_lanes, pad
-from ...kernels.jit import inline, kernel
-from ...kernels.lanes import LANES, bits, is_set, lanes, least, load, lowest_bit, most, set_bits, store, where
-from ...kernels.parts import carry
-from ...kernels.scorers.counts import feedback_id
-from ...kernels.split import sort_by_id, split
-from ...kernels.symmetry import colours_are_lowest
+from ...jit.decorators import inline, kernel
 from ...model.rules import AVERAGE
+from ...simd.arrays import CodeList, GameTables, Int, Ints, Scratch, blocks_for, first_lanes, pad
+from ...simd.lanes import LANES, bits, is_set, lanes, least, load, lowest_bit, most, set_bits, store, where
+from ...simd.parts import carry
+from ...simd.scorers.counts import feedback_id
+from ...simd.split import sort_by_id, split
+from ...simd.symmetry import colours_are_lowest
 from .floors import NEVER, NEVER_32, guess_floors, perfect_cost
 from .moves import Moves, clear_moves, note_block, within
 from .multiset_floors import MAX_EXCESS, MultisetFloors, bound_multisets, colours_alike, multisets_apply

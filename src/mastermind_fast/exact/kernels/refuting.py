@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, as_int, as_size, blocks_for, first_lanes
-from ...kernels.hashing import set_key
-from ...kernels.jit import inline, kernel
-from ...kernels.lanes import LANES, bits, lanes, load, lowest_bit, most, set_bits, store
-from ...kernels.scoring import score_block
-from ...kernels.symmetry import Likeness, Symmetries, has_lower_twin
+from ...jit.decorators import inline, kernel
+from ...simd.arrays import Bytes, CodeList, GameTables, Int, Ints, as_int, as_size, blocks_for, first_lanes
+from ...simd.hashing import set_key
+from ...simd.lanes import LANES, bits, lanes, load, lowest_bit, most, set_bits, store
+from ...simd.scoring import score_block
+from ...simd.symmetry import Likeness, Symmetries, has_lower_twin
 from .batch_floors import (
     BATCH,
     Candidates,

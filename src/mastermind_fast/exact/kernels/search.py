@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import UnsoundError
-from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int
-from ...kernels.hashing import mix, set_key
-from ...kernels.jit import entry, expanded, inline, kernel
-from ...kernels.lanes import is_set
-from ...kernels.nodes import position_at, push_parts, write_node
-from ...kernels.parts import RUN
-from ...kernels.symmetry import Likeness, Symmetries, has_lower_twin, likeness, lowest_guesses
+from ...jit.decorators import entry, expanded, inline, kernel
 from ...model.rules import AVERAGE
+from ...simd.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int
+from ...simd.hashing import mix, set_key
+from ...simd.lanes import is_set
+from ...simd.nodes import position_at, push_parts, write_node
+from ...simd.parts import RUN
+from ...simd.symmetry import Likeness, Symmetries, has_lower_twin, likeness, lowest_guesses
 from .estimates import bound_moves, estimate, estimate_parts, hopeful_moves, move_part
 from .floors import NEVER
 from .moves import DROPPED, Moves, next_move

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import CodeList, GameTables, as_int
-from ...kernels.hashing import Key, mix, set_key
-from ...kernels.jit import inline, kernel
-from ...kernels.lanes import lowest_bit
+from ...jit.decorators import inline, kernel
+from ...simd.arrays import CodeList, GameTables, as_int
+from ...simd.hashing import Key, mix, set_key
+from ...simd.lanes import lowest_bit
 
 
 class Shapes(NamedTuple):

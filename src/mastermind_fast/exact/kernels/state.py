@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch
-from ...kernels.hashing import Key, set_key
-from ...kernels.hints import with_hints
-from ...kernels.jit import generic, inline
-from ...kernels.symmetry import Symmetries
+from ...jit.decorators import generic, inline
+from ...simd.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch
+from ...simd.hashing import Key, set_key
+from ...simd.hints import with_hints
+from ...simd.symmetry import Symmetries
 from .cache import Cache, recall, remember
 from .floors import counting_floor
 from .moves import Moves

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, blocks_for, pad
-from ...kernels.jit import body_of, generic
-from ...kernels.lanes import LANES, Lanes, is_set, lanes, load, store, where
-from ...kernels.multisets import Multisets
-from ...kernels.symmetry import Symmetries
+from ...jit.decorators import body_of, generic
+from ...simd.arrays import CodeList, GameTables, Int, Ints, Scratch, blocks_for, pad
+from ...simd.lanes import LANES, Lanes, is_set, lanes, load, store, where
+from ...simd.multisets import Multisets
+from ...simd.symmetry import Symmetries
 from .census import size_groups, take_census
 from .costs import RuleTerms, add_parts, guess_of, keep_best, no_guess
 from .groups import Groups

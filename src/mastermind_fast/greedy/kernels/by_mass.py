@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Ids, Int, Ints, Scratch, as_int, blocks_for, pad
-from ...kernels.jit import F, body_of, entry, inline, kernel
-from ...kernels.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, store, where
-from ...kernels.multisets import Multisets
-from ...kernels.parts import RUN, score_run, tally_ids
-from ...kernels.symmetry import Likeness
+from ...jit.decorators import F, body_of, entry, inline, kernel
 from ...model.rules import FIRST, MINIMAX, MOST_PARTS, RANDOM
+from ...simd.arrays import Bytes, CodeList, GameTables, Ids, Int, Ints, Scratch, as_int, blocks_for, pad
+from ...simd.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, store, where
+from ...simd.multisets import Multisets
+from ...simd.parts import RUN, score_run, tally_ids
+from ...simd.symmetry import Likeness
 from .anagram_scan import win_sizes
 from .census import KIND, Census, even_split, size_groups, take_census
 from .costs import (

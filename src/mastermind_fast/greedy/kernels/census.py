@@ -5,11 +5,11 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for
-from ...kernels.jit import generic, inline
-from ...kernels.lanes import Lanes, lanes, load, store, where
-from ...kernels.parts import RUN, carry
+from ...jit.decorators import generic, inline
 from ...model.rules import MINIMAX
+from ...simd.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for
+from ...simd.lanes import Lanes, lanes, load, store, where
+from ...simd.parts import RUN, carry
 from .costs import RuleTerms, part_cost
 from .groups import Groups
 

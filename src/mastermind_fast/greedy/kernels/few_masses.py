@@ -8,14 +8,14 @@ counted in bytes, as *steps* of the excess that is to be beaten, rounded down.
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Scratch, blocks_for, first_lanes
-from ...kernels.jit import inline, kernel
-from ...kernels.lanes import LANES, Lanes, bits, count_up, is_set, lanes, load, lowest_bit, store, where
-from ...kernels.multisets import Multisets
-from ...kernels.parts import is_every_code, planes_of
-from ...kernels.scoring import score_block, stored_block
-from ...kernels.symmetry import Likeness, colours_are_lowest
+from ...jit.decorators import inline, kernel
 from ...model.rules import ENTROPY, EXPECTED_SIZE, MINIMAX, MOST_PARTS
+from ...simd.arrays import Bytes, CodeList, GameTables, Int, Scratch, blocks_for, first_lanes
+from ...simd.lanes import LANES, Lanes, bits, count_up, is_set, lanes, load, lowest_bit, store, where
+from ...simd.multisets import Multisets
+from ...simd.parts import is_every_code, planes_of
+from ...simd.scoring import score_block, stored_block
+from ...simd.symmetry import Likeness, colours_are_lowest
 from .mass_costs import (
     CODE,
     COUNT,

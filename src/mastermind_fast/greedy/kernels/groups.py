@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, as_size, blocks_for
-from ...kernels.jit import expanded, inline
-from ...kernels.lanes import LANES, Lanes, bits, count_up, is_set, lanes, load, lowest_bit, store
-from ...kernels.parts import RUN, carry, tally
+from ...jit.decorators import expanded, inline
 from ...model.rules import MINIMAX
+from ...simd.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, as_size, blocks_for
+from ...simd.lanes import LANES, Lanes, bits, count_up, is_set, lanes, load, lowest_bit, store
+from ...simd.parts import RUN, carry, tally
 from .costs import (
     OUTSIDER,
     Best,

@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, pad
-from ...kernels.hashing import mix
-from ...kernels.hints import list_allowed
-from ...kernels.jit import entry, expanded, generic, inline
-from ...kernels.lanes import LANES, is_set
-from ...kernels.multisets import Multisets
-from ...kernels.nodes import position_at, push_position, push_split, write_node
-from ...kernels.split import fewest_clashes
-from ...kernels.symmetry import Symmetries, is_trivial, likeness, lowest_guesses
+from ...jit.decorators import entry, expanded, generic, inline
 from ...model.rules import FIRST, RANDOM
+from ...simd.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, pad
+from ...simd.hashing import mix
+from ...simd.hints import list_allowed
+from ...simd.lanes import LANES, is_set
+from ...simd.multisets import Multisets
+from ...simd.nodes import position_at, push_position, push_split, write_node
+from ...simd.split import fewest_clashes
+from ...simd.symmetry import Symmetries, is_trivial, likeness, lowest_guesses
 from .costs import NO_GUESS, Best, RuleTerms, guess_of, no_guess
 from .groups import Groups
 from .multiset_scan import scan_multisets

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import CodeList, GameTables, Ints, Scratch, pad
-from ...kernels.jit import body_of, entry
-from ...kernels.lanes import LANES
-from ...kernels.multisets import Multisets
-from ...kernels.symmetry import Likeness, Symmetries, likeness
+from ...jit.decorators import body_of, entry
+from ...simd.arrays import CodeList, GameTables, Ints, Scratch, pad
+from ...simd.lanes import LANES
+from ...simd.multisets import Multisets
+from ...simd.symmetry import Likeness, Symmetries, likeness
 from .costs import Best, admit, no_guess
 from .groups import Groups
 from .multiset_scan import scan_multisets

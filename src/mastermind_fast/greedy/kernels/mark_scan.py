@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels.arrays import (
+from ...jit.decorators import body_of, generic, inline, kernel
+from ...model.rules import MINIMAX
+from ...simd.arrays import (
     Bytes,
     CodeList,
     GameTables,
@@ -22,11 +24,9 @@ from ...kernels.arrays import (
     first_lanes,
     pad,
 )
-from ...kernels.jit import body_of, generic, inline, kernel
-from ...kernels.lanes import LANES, bits, count_up, is_set, lanes, load, look_up, lowest_bit, store
-from ...kernels.parts import RUN, lay_out
-from ...kernels.symmetry import Symmetries, find_renaming, likeness
-from ...model.rules import MINIMAX
+from ...simd.lanes import LANES, bits, count_up, is_set, lanes, load, look_up, lowest_bit, store
+from ...simd.parts import RUN, lay_out
+from ...simd.symmetry import Symmetries, find_renaming, likeness
 from .clash_scan import scan_clashes
 from .costs import OUTSIDER, Best, RuleTerms, add_part, guess_of, is_counting, no_guess
 from .plain_scan import scan as scan_blocks

@@ -9,12 +9,12 @@ blacks are left to count.
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import CodeList, GameTables, Scratch, blocks_for
-from ...kernels.jit import generic, kernel
-from ...kernels.lanes import LANES, is_set, load, lowest_bit, store, where
-from ...kernels.multisets import Multisets
-from ...kernels.symmetry import Likeness, Symmetries, colours_are_lowest, is_trivial, lowest_guesses
+from ...jit.decorators import generic, kernel
 from ...model.rules import MINIMAX
+from ...simd.arrays import CodeList, GameTables, Scratch, blocks_for
+from ...simd.lanes import LANES, is_set, load, lowest_bit, store, where
+from ...simd.multisets import Multisets
+from ...simd.symmetry import Likeness, Symmetries, colours_are_lowest, is_trivial, lowest_guesses
 from .census import bound_groups, size_groups, take_census
 from .costs import OUTSIDER, Best, RuleTerms, is_counting, may_beat, perfect_cost
 from .groups import Groups, scan_guesses

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Scratch, blocks_for
-from ...kernels.jit import inline
-from ...kernels.lanes import LANES, Lanes, bits, count_up, lanes, load, store
+from ...jit.decorators import inline
 from ...model.rules import EXPECTED_SIZE, MINIMAX, MOST_PARTS
+from ...simd.arrays import Bytes, CodeList, GameTables, Scratch, blocks_for
+from ...simd.lanes import LANES, Lanes, bits, count_up, lanes, load, store
 from .costs import OUTSIDER, Best, RuleTerms, ceiling, may_beat
 from .groups import Groups
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for
-from ...kernels.jit import body_of, inline
-from ...kernels.lanes import LANES, count_up, is_set, lanes, load, store
-from ...kernels.parts import RUN, tally
-from ...kernels.symmetry import Symmetries
+from ...jit.decorators import body_of, inline
+from ...simd.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for
+from ...simd.lanes import LANES, count_up, is_set, lanes, load, store
+from ...simd.parts import RUN, tally
+from ...simd.symmetry import Symmetries
 from .costs import (
     OUTSIDER,
     RuleTerms,

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...kernels.arrays import CodeList, GameTables, Scratch, blocks_for
-from ...kernels.jit import generic, kernel
-from ...kernels.lanes import LANES, is_set, lanes
-from ...kernels.parts import part_sizes
+from ...jit.decorators import generic, kernel
+from ...simd.arrays import CodeList, GameTables, Scratch, blocks_for
+from ...simd.lanes import LANES, is_set, lanes
+from ...simd.parts import part_sizes
 from .costs import OUTSIDER, Best, RuleTerms, add_parts, keep_best, perfect_cost
 
 

@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from ...kernels.arrays import CodeList, GameTables, Int, Ints, Scratch
-from ...kernels.jit import generic
-from ...kernels.symmetry import Symmetries
+from ...jit.decorators import generic
+from ...simd.arrays import CodeList, GameTables, Int, Ints, Scratch
+from ...simd.symmetry import Symmetries
 from .costs import RuleTerms
 
 NOT_TAKEN = -1

@@ -6,9 +6,9 @@ pays where a multiset has many guesses.
 
 import numpy as np
 
-from ...kernels.arrays import Bytes, CodeList, GameTables, Scratch, as_size
-from ...kernels.jit import inline
-from ...kernels.lanes import LANES, count_bits, lanes, load, look_up, store
+from ...jit.decorators import inline
+from ...simd.arrays import Bytes, CodeList, GameTables, Scratch, as_size
+from ...simd.lanes import LANES, count_bits, lanes, load, look_up, store
 
 COLOURS = 16  # the width of a table
 MOST_BLACKS = 7  # they are summed in three bits

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...batch.kernels.listed import Longs, marks, tallies
-from ...kernels.arrays import Bytes, CodeList, as_int, as_size
-from ...kernels.jit import entry, inline
-from ...kernels.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, prefetch, set_bits, store
+from ...jit.decorators import entry, inline
 from ...model.numbering import Planes
 from ...model.scorings.scoring import BARRED, Sums
+from ...simd.arrays import Bytes, CodeList, as_int, as_size
+from ...simd.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, prefetch, set_bits, store
 
 SLICE = 8 * LANES  # secrets: a bit for each fills the lanes
 WORDS = SLICE // 64  # to a slice

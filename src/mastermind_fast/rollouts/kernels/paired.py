@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from ...batch.clues import Clues
 from ...batch.kernels.fitting import fitting_multisets
 from ...batch.kernels.listed import Longs
-from ...kernels.arrays import Bytes, CodeList, Ints, as_int, as_size, blocks_for, first_lanes
-from ...kernels.jit import entry, inline, kernel
-from ...kernels.lanes import LANES, bits, count_up, is_set, lanes, load, lowest_bit, store, where
+from ...jit.decorators import entry, inline, kernel
 from ...model.scorings.scoring import Sums
+from ...simd.arrays import Bytes, CodeList, Ints, as_int, as_size, blocks_for, first_lanes
+from ...simd.lanes import LANES, bits, count_up, is_set, lanes, load, lowest_bit, store, where
 from .carried import Carried
 
 MAX_TALLIED_KEYS = 256  # with more keys, few halves match, and they are matched one by one

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...batch.turns import Board, Turns
-from ...kernels.arrays import Bytes, as_int, as_size
-from ...kernels.hashing import mix
-from ...kernels.jit import entry, inline, kernel
-from ...kernels.lanes import Lanes, bits, is_set, lanes, load, look_up, lowest_bit, store, where
+from ...jit.decorators import entry, inline, kernel
+from ...simd.arrays import Bytes, as_int, as_size
+from ...simd.hashing import mix
+from ...simd.lanes import Lanes, bits, is_set, lanes, load, look_up, lowest_bit, store, where
 from .chance import below, random_word, two_places
 
 Rows: TypeAlias = NDArray[np.int8]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...kernels.arrays import as_int
-from ...kernels.hashing import mix
-from ...kernels.jit import inline
+from ...jit.decorators import inline
+from ...simd.arrays import as_int
+from ...simd.hashing import mix
 
 
 @inline

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...batch.turns import Board
-from ...kernels.arrays import Bytes, as_int, as_size, blocks_for
-from ...kernels.jit import entry, inline, kernel
-from ...kernels.lanes import LANES, bits, count_up, is_set, lanes, load, lowest_bit, store
+from ...jit.decorators import entry, inline, kernel
+from ...simd.arrays import Bytes, as_int, as_size, blocks_for
+from ...simd.lanes import LANES, bits, count_up, is_set, lanes, load, lowest_bit, store
 from .chance import below, random_word, two_places
 
 Sizes: TypeAlias = NDArray[np.uint32]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Bytes, Ints, as_int, as_size
-from ...kernels.jit import entry, inline, kernel
-from ...kernels.lanes import is_set, lowest_bit, set_bits
+from ...jit.decorators import entry, inline, kernel
+from ...simd.arrays import Bytes, Ints, as_int, as_size
+from ...simd.lanes import is_set, lowest_bit, set_bits
 from .pairs import Words
 
 REFUTED, UNFINISHED = -1, -2

@@ -5,10 +5,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.arrays import Ids, Ints, as_int
-from ...kernels.hashing import mix
-from ...kernels.jit import entry
-from ...kernels.lanes import LANES, bits, lanes, load, set_bits, store, where
+from ...jit.decorators import entry
+from ...simd.arrays import Ids, Ints, as_int
+from ...simd.hashing import mix
+from ...simd.lanes import LANES, bits, lanes, load, set_bits, store, where
 
 Words: TypeAlias = NDArray[np.int64]  # along the last axis, a bit for each guess
 Pairs: TypeAlias = NDArray[np.int64]  # (pairs, 2) indexes of secrets

@@ -1,9 +1,9 @@
 """Scorings that are read from a matrix with a row for each secret. That needs no kernel of their own."""
 
+from ...jit.decorators import body_of
 from ..arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, blocks_for
 from ..hashing import Key
 from ..hints import add_hints, list_allowed, list_keeping_hints, with_hints
-from ..jit import body_of
 from ..lanes import LANES, Lanes, load, prefetch
 from ..many_parts import ManyFeedbacks
 from ..parts import score_run

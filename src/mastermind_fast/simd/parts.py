@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..jit.decorators import entry, generic, inline, kernel
 from .arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, blocks_for
-from .jit import entry, generic, inline, kernel
 from .lanes import LANES, Lanes, count_bits, count_up, is_set, lanes, load, store
 from .scoring import score_block, stored_block
 

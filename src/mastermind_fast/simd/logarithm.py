@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .jit import inline
+from ..jit.decorators import inline
 from .lanes import Lanes, float_bits, lanes
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...jit.decorators import body_of
 from ..arrays import Bytes, GameTables, Int, as_int
-from ..jit import body_of
 from ..lanes import Lanes, count_up, lanes, load
 from ..scoring import score_block, score_pair
 from .stored import StoredTables

@@ -6,8 +6,8 @@ That holds for any subset of the symmetries, so none need be found for the resul
 
 from typing import NamedTuple
 
+from ..jit.decorators import entry, inline, kernel
 from .arrays import Bytes, CodeList, GameTables, Int, Ints, as_int, pad
-from .jit import entry, inline, kernel
 from .lanes import lowest_bit
 
 UNSET = 255

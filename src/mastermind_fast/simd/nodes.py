@@ -3,9 +3,9 @@
 A pending position is a row of four: its start and stop among the candidates, feedback id and depth.
 """
 
+from ..jit.decorators import generic, inline
 from ..model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS
 from .arrays import CodeList, GameTables, Int, Ints, Scratch
-from .jit import generic, inline
 from .split import split
 
 

@@ -6,8 +6,8 @@ few enough ids.
 
 import numpy as np
 
+from ..jit.decorators import body_of, inline
 from .arrays import CodeList, GameTables, Int, Ints, Scratch, as_int
-from .jit import body_of, inline
 from .lanes import (
     LANES,
     Lanes,

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ...jit.decorators import body_of, generic, inline
 from ...model.scorings import black_white
 from ..arrays import Bytes, GameTables, Int
-from ..jit import body_of, generic, inline
 from ..lanes import Lanes, count_up, lanes, load
 from ..scoring import score_block, score_pair, stored_pair
 

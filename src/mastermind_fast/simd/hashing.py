@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..jit.decorators import inline
 from .arrays import CodeList
-from .jit import inline
 
 Key = tuple[np.uint64, np.uint64]
 

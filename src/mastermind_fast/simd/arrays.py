@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .jit import inline
+from ..jit.decorators import inline
 from .lanes import LANES
 
 Bytes: TypeAlias = NDArray[np.uint8]

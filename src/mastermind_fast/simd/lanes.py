@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from .numba_internals import FEATURES, check_row, data_of, declare
+from ..jit.numba_internals import FEATURES, check_row, data_of, declare
 
 LANES = 64
 

@@ -1,7 +1,7 @@
 """Splitting candidates by one guess at a time."""
 
+from ..jit.decorators import generic, inline, kernel
 from .arrays import CodeList, GameTables, Scratch, as_int
-from .jit import generic, inline, kernel
 from .scoring import count_colours, score_pair, stored_pair
 
 

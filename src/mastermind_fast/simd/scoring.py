@@ -1,7 +1,7 @@
 """All that the kernels know of a scoring. Each module in `scorers` gives these their bodies."""
 
+from ..jit.decorators import generic, inline
 from .arrays import Bytes, GameTables, Int, blocks_for
-from .jit import generic, inline
 from .lanes import Lanes, load, prefetch
 
 

@@ -1,0 +1,1 @@
+"""Compiling: the decorators, the cache of machine code, and all that touches numba's private parts."""

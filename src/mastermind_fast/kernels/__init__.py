@@ -1,1 +1,0 @@
-"""What both engines' compiled code shares. docs/internals.md says how to write a kernel."""

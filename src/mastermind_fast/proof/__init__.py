@@ -1,0 +1,1 @@
+"""Certificates: the `prover` makes one, and the `checker`, which trusts nothing, checks it."""
