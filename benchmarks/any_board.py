@@ -14,7 +14,7 @@ from unittest import mock
 from measure import expect, heading, process, row
 
 import mastermind_fast as mm
-from mastermind_fast.sampled import effort, rule
+from mastermind_fast.search.sampling import effort, rule
 
 SEED = 2718
 # The last figure is the average to keep within. For the first two it is that of exact entropy over all

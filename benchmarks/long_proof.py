@@ -20,11 +20,6 @@ import numpy as np
 from measure import heading, row
 
 import mastermind_fast as mm
-from mastermind_fast.exact import memory, tasks
-from mastermind_fast.exact.branching import DROPPED_BEYOND
-from mastermind_fast.exact.kernels.floors import UNCAPPED
-from mastermind_fast.exact.optimiser import FULL_WIDTH_UP_TO, Optimiser
-from mastermind_fast.exact.terms import Terms
 from mastermind_fast.formats.files import writing
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.problem import set_problem
@@ -32,6 +27,11 @@ from mastermind_fast.model.rules import AVERAGE
 from mastermind_fast.runtime.checkpoint import Checkpoint
 from mastermind_fast.runtime.pool import OutOfTime
 from mastermind_fast.runtime.stop import Stop
+from mastermind_fast.search.exact import memory, tasks
+from mastermind_fast.search.exact.bounding.floors import UNCAPPED
+from mastermind_fast.search.exact.branching import DROPPED_BEYOND
+from mastermind_fast.search.exact.optimiser import FULL_WIDTH_UP_TO, Optimiser
+from mastermind_fast.search.exact.terms import Terms
 from mastermind_fast.strategy import strategy_of
 
 ROOT = Path(__file__).parent.parent

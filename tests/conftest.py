@@ -10,9 +10,9 @@ from hypothesis import HealthCheck, settings
 
 import mastermind_fast as mm
 from mastermind_fast import cli
-from mastermind_fast.exact import branching, nodes, optimiser, tasks
-from mastermind_fast.greedy import builder
 from mastermind_fast.model.scorings import SCORINGS
+from mastermind_fast.search.exact import branching, nodes, optimiser, tasks
+from mastermind_fast.search.greedy import builder
 from mastermind_fast.simd import multisets, tables
 
 settings.register_profile(

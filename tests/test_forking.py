@@ -42,7 +42,7 @@ CASES = {
         "3125",
     ),
     "the search's caches": (
-        IN_A_LOCK.format("mastermind_fast.exact.memory", "_making"),
+        IN_A_LOCK.format("mastermind_fast.search.exact.memory", "_making"),
         "mm.optimal(mm.Game(3, 4)).total",
         "206",
     ),

@@ -8,10 +8,10 @@ from __future__ import annotations
 import logging
 import os
 
-from .checker.reading import TooLarge
 from .errors import MastermindError, StrategyFileError, TooLargeError
 from .formats import files
 from .model.problem import Position, Problem
+from .proof.checker.reading import TooLarge
 from .runtime.checkpoint import Checkpoint
 from .runtime.interrupts import one_interrupt
 from .runtime.pool import count_workers
@@ -70,8 +70,8 @@ class Request:
             raise TooLargeError(str(error)) from None
 
     def fulfil(self, best: Strategy, workers: int, saved: Checkpoint, report: Reporter) -> None:
-        from .certifier.prover import certify
         from .formats import certificate
+        from .proof.prover.prover import certify
 
         if not best.proven:
             logging.getLogger("mastermind_fast").warning(

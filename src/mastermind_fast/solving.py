@@ -15,13 +15,7 @@ from numpy.typing import ArrayLike
 from . import checks
 from .certificates import Request
 from .errors import MastermindError, NoStrategyError, TooLargeError, plural, quote
-from .exact import tasks as exact_tasks
-from .exact import terms as exact_terms
-from .exact.kernels.floors import UNCAPPED
-from .exact.optimiser import Optimiser
 from .game import Game, spec_of
-from .greedy.builder import Builder, choose
-from .greedy.tasks import grow_trees
 from .model.history import History
 from .model.problem import Position, Problem, check_seed, set_problem
 from .model.rules import OBJECTIVES, Rule, check_rule
@@ -31,6 +25,12 @@ from .runtime.interrupts import one_interrupt
 from .runtime.pool import OutOfTime, Pool, count_workers
 from .runtime.progress import Progress, Reporter, reporter
 from .runtime.warming import warm_workers
+from .search.exact import tasks as exact_tasks
+from .search.exact import terms as exact_terms
+from .search.exact.bounding.floors import UNCAPPED
+from .search.exact.optimiser import Optimiser
+from .search.greedy.builder import Builder, choose
+from .search.greedy.tasks import grow_trees
 from .strategy import Strategy, strategy_of
 
 DEFAULT_MEMORY = 1 << 30

@@ -10,8 +10,8 @@ import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.analysis import across
 from mastermind_fast.game import spec_of
-from mastermind_fast.greedy import ranking
 from mastermind_fast.model.history import parse_history
+from mastermind_fast.search.greedy import ranking
 
 WORDS = ["bat", "cat", "hat", "mat", "rat", "tab", "tan", "ant", "cot", "cut", "net", "ten"]
 SLACK = 0.002  # bits a board, by which the kernel's logarithm may be off

@@ -29,10 +29,10 @@ from support import codes_of, family, python
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.certifier.prover import certify
-from mastermind_fast.checker import games, reading
-from mastermind_fast.checker.positions import WIN
 from mastermind_fast.formats import certificate
+from mastermind_fast.proof.checker import games, reading
+from mastermind_fast.proof.checker.positions import WIN
+from mastermind_fast.proof.prover.prover import certify
 from mastermind_fast.runtime.checkpoint import Checkpoint
 from mastermind_fast.strategy import tree_of
 
@@ -54,7 +54,7 @@ def test_the_format_of_version_1_still_proves_the_classic_total():
 def test_the_checker_stands_alone():
     loaded = python(
         "import sys\nfrom mastermind_fast import checker\nbefore = set(sys.modules)\n"
-        "from mastermind_fast.checker import proof\n"
+        "from mastermind_fast.proof.checker import proof\n"
         "print(*(name for name in set(sys.modules) - before if name.startswith('mastermind_fast')))"
     )
     assert {name.split(".")[1] for name in loaded.split()} == {"checker"}

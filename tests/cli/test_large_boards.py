@@ -6,8 +6,8 @@ import pytest
 
 import mastermind_fast as mm
 from mastermind_fast.batch import backtracking
-from mastermind_fast.sampled import mending, rule
-from mastermind_fast.sampled.effort import Effort
+from mastermind_fast.search.sampling import mending, rule
+from mastermind_fast.search.sampling.effort import Effort
 
 WIDE, SECRET, ALL = ("-p", 20, "-c", 20), "K1J2I3H4G5F6E7D8C9BA", "123456789ABCDEFGHIJK"
 

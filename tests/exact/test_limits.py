@@ -4,7 +4,7 @@ import pytest
 
 import mastermind_fast as mm
 from mastermind_fast.analysis import ranking
-from mastermind_fast.exact import optimiser, terms
+from mastermind_fast.search.exact import optimiser, terms
 
 GAME = mm.Game(4, 5)
 

@@ -7,7 +7,7 @@ from support import codes_of, family, problems, replayed, same_tree, secrets_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.exact import branching, optimiser
+from mastermind_fast.search.exact import branching, optimiser
 
 CLASSIC = mm.Game()
 BULLS = mm.Game.bulls_and_cows()

@@ -15,12 +15,12 @@ from support import ROOT, codes_of, family, problems
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.exact import optimiser
-from mastermind_fast.exact.terms import Terms
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.problem import set_problem
 from mastermind_fast.model.rules import AVERAGE
 from mastermind_fast.runtime.checkpoint import Checkpoint
+from mastermind_fast.search.exact import optimiser
+from mastermind_fast.search.exact.terms import Terms
 
 
 def sittings(game, totals, workers, **arguments):

@@ -20,13 +20,13 @@ from support import MEASURED_RULES, codes_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.exact import memory, tasks
-from mastermind_fast.exact.kernels import floors
-from mastermind_fast.exact.terms import Terms
 from mastermind_fast.game import spec_of
 from mastermind_fast.model import rules
 from mastermind_fast.model.problem import set_problem
 from mastermind_fast.runtime.stop import Stop
+from mastermind_fast.search.exact import memory, tasks
+from mastermind_fast.search.exact.bounding import floors
+from mastermind_fast.search.exact.terms import Terms
 from mastermind_fast.simd import multisets, orders, symmetry, tables
 
 # All contact with private code. Here a cost of math.inf is impossible, and `left` of math.inf is no cap.

@@ -8,8 +8,8 @@ from support import MEASURED_RULES, same_tree
 
 import mastermind_fast as mm
 from mastermind_fast.game import spec_of
-from mastermind_fast.greedy.ranking import measure_of
 from mastermind_fast.model.problem import set_problem
+from mastermind_fast.search.greedy.ranking import measure_of
 
 
 def words(letters, length, count):

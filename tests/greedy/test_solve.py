@@ -20,10 +20,10 @@ from support import (
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.game import make_game, spec_of
-from mastermind_fast.greedy import ranking, terms
-from mastermind_fast.greedy.kernels.costs import LOG_SCALE
 from mastermind_fast.model.definition import define_board
 from mastermind_fast.model.problem import set_problem
+from mastermind_fast.search.greedy import ranking, terms
+from mastermind_fast.search.greedy.scans.costs import LOG_SCALE
 from mastermind_fast.simd import multisets, tables
 
 CLASSIC = mm.Game()

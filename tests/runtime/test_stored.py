@@ -14,8 +14,8 @@ from support import same_tree
 
 import mastermind_fast as mm
 from mastermind_fast.errors import UnsoundError
-from mastermind_fast.exact import branching, nodes
 from mastermind_fast.runtime import checkpoint
+from mastermind_fast.search.exact import branching, nodes
 from mastermind_fast.strategy import tree_of
 
 GAME = mm.Game(4, 5)

@@ -17,9 +17,9 @@ from mastermind_fast.batch.turns import board_of, turns_of
 from mastermind_fast.game import make_game, spec_of
 from mastermind_fast.model.history import parse_history
 from mastermind_fast.runtime.stop import Stop
-from mastermind_fast.sampled import mending, rule
-from mastermind_fast.sampled.annealing import annealed
-from mastermind_fast.sampled.effort import MAX_DRAWS, Effort
+from mastermind_fast.search.sampling import mending, rule
+from mastermind_fast.search.sampling.annealing import annealed
+from mastermind_fast.search.sampling.effort import MAX_DRAWS, Effort
 
 RNG = st.randoms(use_true_random=True)
 COUNTS = st.sampled_from(["black-white", "black"])

@@ -13,7 +13,7 @@ from mastermind_fast.analysis.ranking import _rank_without_list
 from mastermind_fast.batch import backtracking
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.problem import state_problem
-from mastermind_fast.sampled import survey
+from mastermind_fast.search.sampling import survey
 
 WIDE, ALL = mm.Game(20, 20), "123456789ABCDEFGHIJK"
 

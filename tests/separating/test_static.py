@@ -14,8 +14,8 @@ from support import ROOT, codes_of, family, secrets_of, text_of
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.game import spec_of
-from mastermind_fast.separating import cases, search
-from mastermind_fast.separating.table import FeedbackTable
+from mastermind_fast.search.static import cases, search
+from mastermind_fast.search.static.table import FeedbackTable
 
 GREENWELL = ["1221", "2354", "3311", "4524", "5656", "6643"]
 COINS = dict(enumerate([1, 2, 3, 4, 4, 5, 6, 6, 7, 7, 8, 8, 8], 1))  # OEIS A303735

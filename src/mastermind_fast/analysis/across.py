@@ -11,7 +11,6 @@ from .. import checks
 from ..batch import counting
 from ..errors import ContradictionError, MastermindError
 from ..game import Game, spec_of
-from ..greedy.ranking import twins_at
 from ..model.hard_mode import check_hard
 from ..model.history import History, Row, history_reader, is_won, narrow, require_candidates
 from ..model.numbering import Codes
@@ -19,6 +18,7 @@ from ..model.problem import Position, Problem
 from ..model.spec import GameSpec
 from ..runtime.pool import count_workers, run_all, run_one
 from ..runtime.stop import Stop
+from ..search.greedy.ranking import twins_at
 from ..simd.lanes import LANES
 from ..simd.scratch import new_scratch
 from ..simd.tables import padded_to_blocks, tables_of
@@ -68,7 +68,7 @@ def choose_across(
     if sure := _sure_wins(boards):
         return sure[0]
     if len(boards) == 1:
-        from ..greedy.builder import choose
+        from ..search.greedy.builder import choose
 
         return choose(*_problem(spec, boards[0].rows, boards[0].candidates, hard=hard), RULE)
     return int(rank_across(spec, boards, 1, hard=hard, workers=workers)[0])

@@ -136,7 +136,7 @@ class Assistant:
         return [*turns, Turn(advice.guess, win, 1)]
 
     def _advise_without_list(self, rows: tuple[Row, ...]) -> Advice:
-        from ..sampled.rule import Sampled
+        from ..search.sampling.rule import Sampled
 
         spec, problem, source = self.spec, self._problem, "rule"
         guess, draws = Sampled(spec, self._seed, problem.consistent, problem.hard).choose(rows)
@@ -163,14 +163,14 @@ class Assistant:
             return self._problem.opening[len(rows)], "opening"
         if len(codes) == 1 or self._rule == "first":
             return int(self.spec.heaviest_first(codes)[0]), "rule"
-        from ..greedy.builder import choose  # numba is slow to import, and the cases above need none
+        from ..search.greedy.builder import choose  # numba is slow to import, and the cases above need none
 
         problem = replace(self._problem, history=rows, opening=())
         if unlisted:  # the engine has tables only for a game's secrets
             wider = define_secrets(self.spec.definition, codes, len(self.spec))
             problem = replace(problem, spec=make_spec(wider))
         if self._rule == SAMPLED:
-            from ..sampled.rule import Sampled
+            from ..search.sampling.rule import Sampled
 
             return Sampled(problem.spec, self._seed, problem.consistent, problem.hard).choose(
                 rows

@@ -13,8 +13,6 @@ from .. import checks
 from ..batch import counting
 from ..batch.spreading import first_alike
 from ..game import Game, spec_of
-from ..greedy.shortcuts import guesses_scanned
-from ..greedy.tasks import first_guesses, is_brief
 from ..model.hard_mode import check_hard
 from ..model.history import Row
 from ..model.numbering import Codes
@@ -22,7 +20,9 @@ from ..model.problem import Problem, check_seed
 from ..model.rules import SAMPLED, Rule, check_any_rule
 from ..runtime.pool import count_workers, run_all
 from ..runtime.stop import Stop
-from ..sampled.rule import Sampled
+from ..search.greedy.shortcuts import guesses_scanned
+from ..search.greedy.tasks import first_guesses, is_brief
+from ..search.sampling.rule import Sampled
 from ..simd.arrays import CodeList, Ints
 
 _MASK_BYTES = 1 << 23  # of the games whose candidates are listed at a time

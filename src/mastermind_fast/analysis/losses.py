@@ -18,10 +18,6 @@ import numpy as np
 
 from ..batch.counting import candidates
 from ..errors import UnsoundError
-from ..exact import tasks
-from ..exact.kernels.floors import NEVER
-from ..exact.terms import BYTES_A_MOVE, LEAST_LEVELS, Terms
-from ..greedy.tasks import GrowTask, grow_trees
 from ..model.frames import Standardiser
 from ..model.game_tree import GameTree
 from ..model.history import Row
@@ -31,6 +27,10 @@ from ..model.tree import GUESS, Tree
 from ..runtime.pool import run_all
 from ..runtime.progress import Progress, Reporter
 from ..runtime.stop import Stop
+from ..search.exact import tasks
+from ..search.exact.bounding.floors import NEVER
+from ..search.exact.terms import BYTES_A_MOVE, LEAST_LEVELS, Terms
+from ..search.greedy.tasks import GrowTask, grow_trees
 
 # For the effort "auto", in pairs of a guess and a candidate:
 EXACT_PAIRS = 1 << 24  # the largest position that is searched

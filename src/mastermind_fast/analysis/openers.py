@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..game import Game, spec_of
-from ..greedy.builder import Builder
-from ..greedy.tasks import GrowTask, grow_trees
 from ..model.game_tree import GameTree
 from ..model.problem import Position, Problem, set_problem
 from ..model.rules import Rule, check_rule
@@ -17,6 +15,8 @@ from ..runtime.checkpoint import Checkpoint
 from ..runtime.pool import Pool, count_workers, run_all, run_one
 from ..runtime.progress import Progress, Reporter, reporter
 from ..runtime.stop import Stop
+from ..search.greedy.builder import Builder
+from ..search.greedy.tasks import GrowTask, grow_trees
 from ..simd.orders import lowest_twins, sorting_orders, symmetries_of
 from .ranking import RankedGuess, describe
 

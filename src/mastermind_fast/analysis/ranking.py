@@ -12,18 +12,18 @@ from .. import checks
 from ..batch.counting import candidates
 from ..errors import TooLargeError
 from ..game import Game, spec_of
-from ..greedy.brief import JobKind
-from ..greedy.leaders import MAX_LEADERS, leaders
-from ..greedy.ranking import checked_costs, part_sizes, ranked, twins_at
 from ..model.history import History
 from ..model.numbering import Codes
 from ..model.problem import Position, Problem, set_problem, state_problem
 from ..model.rules import UNMEASURED, WIN_BITS, Rule, check_rule
 from ..runtime.pool import run_one
 from ..runtime.stop import Stop
-from ..sampled.mending import no_fit
-from ..sampled.shortlist import shortlist
-from ..sampled.survey import Survey
+from ..search.greedy.brief import JobKind
+from ..search.greedy.leaders import MAX_LEADERS, leaders
+from ..search.greedy.ranking import checked_costs, part_sizes, ranked, twins_at
+from ..search.sampling.mending import no_fit
+from ..search.sampling.shortlist import shortlist
+from ..search.sampling.survey import Survey
 
 MAX_RANKED = 1 << 22  # guesses in one list, each of which takes about 500 bytes
 

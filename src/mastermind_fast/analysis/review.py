@@ -20,8 +20,8 @@ from ..model.scorings.scoring import FeedbackValue
 from ..model.spec import GameSpec
 from ..runtime.pool import count_workers
 from ..runtime.progress import Progress, Reporter, reporter
-from ..sampled.rule import Sampled
-from ..sampled.survey import Survey
+from ..search.sampling.rule import Sampled
+from ..search.sampling.survey import Survey
 from .estimates import Parts, estimate_losses
 from .guessing import next_guesses
 from .losses import EXACT_PAIRS, Loss, losses

@@ -11,11 +11,11 @@ from ..runtime.interrupts import one_interrupt
 from ..runtime.pool import count_workers, run_one
 from ..runtime.progress import Reporter, reporter
 from ..runtime.stop import Stop
-from ..separating.cases import whole_case
-from ..separating.exchanging import first_set
-from ..separating.search import GapCloser
-from ..separating.table import FeedbackTable
-from ..separating.twins import twins_after
+from ..search.static.cases import whole_case
+from ..search.static.exchanging import first_set
+from ..search.static.search import GapCloser
+from ..search.static.table import FeedbackTable
+from ..search.static.twins import twins_after
 
 
 @dataclass(frozen=True)

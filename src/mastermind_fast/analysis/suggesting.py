@@ -4,14 +4,14 @@ import logging
 
 from .. import checks
 from ..game import Game, spec_of
-from ..greedy.builder import choose
 from ..model.hard_mode import check_hard
 from ..model.history import History, parse_history
 from ..model.problem import check_seed, set_problem
 from ..model.rules import SAMPLED, Rule, check_any_rule
 from ..model.spec import GameSpec
-from ..sampled.mending import NONE_FOUND
-from ..sampled.rule import Sampled
+from ..search.greedy.builder import choose
+from ..search.sampling.mending import NONE_FOUND
+from ..search.sampling.rule import Sampled
 from .assistant import default_rule
 
 

@@ -165,7 +165,7 @@ class _Session:
             return int(self._spec.heaviest_first(counting.candidates(self._spec, rows))[0])
         with suppress(TooLargeError):
             return counting.example(self._spec, rows)
-        from ..sampled.rule import Sampled
+        from ..search.sampling.rule import Sampled
 
         return Sampled(self._spec, consistent=True).choose(rows).guess
 

@@ -10,9 +10,6 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from ..checker import games, proof, reading
-from ..checker.reading import Array, Certificate, Question
-from ..checker.statement import text
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError
 from ..model.claims import with_claim
 from ..model.definition import define_board, define_secrets, define_words
@@ -24,6 +21,9 @@ from ..model.rules import OBJECTIVES
 from ..model.spec import GameSpec, make_spec
 from ..model.tree import DEPTH, GUESS, WINS
 from ..model.weights import with_masses
+from ..proof.checker import games, proof, reading
+from ..proof.checker.reading import Array, Certificate, Question
+from ..proof.checker.statement import text
 from ..proof.compiling import keep_checker
 from ..runtime import sources
 from ..runtime.checkpoint import Checkpoint, RecordKind

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ..checker.reading import shown
 from ..errors import plural
+from ..proof.checker.reading import shown
 from .game_tree import GameTree
 from .history import narrow
 from .problem import Problem

@@ -1,0 +1,82 @@
+"""The terms of one exact search, which travel with each of its tasks."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...model.problem import Position, Problem
+from ...model.rules import WORST
+from ...model.tree import DEPTH, GUESS, SIZE, WINS, Tree
+from .bounding.floors import NEVER, NEVER_32, UNCAPPED, counting_floor, price
+
+LEAST_LEVELS = 8
+BYTES_A_MOVE = 8  # and half as much again under weights
+
+
+@dataclass(frozen=True)
+class Terms:
+    problem: Problem
+    objective: int
+    cap: int = UNCAPPED  # the most guesses in a game
+    cache_bytes: int = 0  # for each process
+    token: str = ""  # tells this call's caches from another's
+    levels: int = LEAST_LEVELS  # how many lists of moves a thread can hold
+    full_width_up_to: int = 0  # candidates; at so few, a pass tries every guess whatever its width
+
+    @property
+    def max_parts(self) -> int:
+        """The most parts that any guess can make, the win aside."""
+        return len(self.problem.spec.scoring) - 1
+
+    @property
+    def is_weighted(self) -> bool:
+        """A worst case has no price, so weights change nothing in its search."""
+        return self.problem.spec.weights is not None and self.objective != WORST
+
+    @property
+    def floor_type(self) -> type[np.signedinteger[Any]]:
+        return np.int64 if self.is_weighted else np.int32
+
+    def guesses_left(self, position: Position) -> int:
+        return self.cap - len(position.rows)
+
+    def guess_price(self, position: Position) -> int:
+        """What the candidates pay together for the guess at a position."""
+        return self.problem.spec.mass(position.members) * int(
+            price(self.objective, self.guesses_left(position))
+        )
+
+    def counting_floor(self, position: Position) -> int:
+        spec, left = self.problem.spec, self.guesses_left(position)
+        floor = counting_floor(self.objective, len(position), left, self.max_parts)
+        if floor == NEVER or not self.is_weighted:
+            return floor
+        unfound, floor, found = spec.heaviest_first(position.members), 0, 1
+        while len(unfound):
+            floor += spec.mass(unfound) * int(price(self.objective, left))
+            unfound, found, left = unfound[found:], found * self.max_parts, left - 1
+        return floor
+
+    def cost(self, tree: Tree) -> int:
+        if tree[:, DEPTH].max() >= self.cap:
+            return NEVER
+        if not self.is_weighted:
+            return int((tree[:, SIZE] * price(self.objective, self.cap - tree[:, DEPTH])).sum(dtype=np.int64))
+        wins, top = tree[tree[:, WINS] > 0], tree[0, DEPTH]
+        paid = price(self.objective, self.cap - np.arange(top, wins[:, DEPTH].max() + 1)).cumsum()
+        return int((self.problem.spec.weight_of[wins[:, GUESS]] * paid[wins[:, DEPTH] - top]).sum())
+
+    def to_words(self, numbers: ArrayLike) -> NDArray[np.int32]:
+        """Codes or costs, as a checkpoint holds them."""
+        if self.is_weighted:
+            return np.ravel(numbers).astype("<i8").view("<i4")
+        return np.minimum(numbers, NEVER_32).astype(np.int32).ravel()
+
+    def from_words(self, words: NDArray[np.int32]) -> NDArray[np.int64]:
+        return words[: len(words) // 2 * 2].astype("<i4").view("<i8") if self.is_weighted else widened(words)
+
+
+def widened(costs: NDArray[Any]) -> NDArray[np.int64]:
+    return costs if costs.dtype == np.int64 else np.where(costs < NEVER_32, costs.astype(np.int64), NEVER)
