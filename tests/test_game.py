@@ -8,7 +8,7 @@ from support import codes_of, games, text_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.batch import bit_sets
+from mastermind_fast.candidates import bit_sets
 from mastermind_fast.game import spec_of
 from mastermind_fast.model import spec
 

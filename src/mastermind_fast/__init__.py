@@ -62,7 +62,6 @@ if TYPE_CHECKING:
     from .analysis.grading import grade
     from .analysis.guessing import best_guesses
     from .analysis.openers import openers
-    from .analysis.puzzles import puzzles
     from .analysis.ranking import rank_guesses
     from .analysis.review import review, review_many
     from .analysis.static_play import static
@@ -70,6 +69,7 @@ if TYPE_CHECKING:
     from .certificates import check_certificate
     from .game import Game
     from .model.scorings.black_white import Feedback
+    from .play.puzzles import puzzles
     from .solving import optimal, solve
     from .strategy import Strategy, Turn, load
 else:

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import checks
-from .batch import counting
-from .batch.confusion import confused_secrets
+from .candidates import counting
+from .candidates.confusion import confused_secrets
 from .errors import InvalidCodeError, MastermindError, quote
 from .formats.prompts import describe_feedback, describe_rules
 from .model.definition import DIGITS, Definition, define_board, define_words

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from support import boards, family, secrets_of, text_of
 
 import mastermind_fast as mm
+from mastermind_fast.candidates import paired, threads, tracking
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.scorings.scoring import Scoring, blacks
-from mastermind_fast.rollouts import paired, threads, tracking
 
 RANDOMS = st.randoms(use_true_random=True)
 

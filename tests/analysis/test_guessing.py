@@ -10,7 +10,7 @@ from support import RULES, codes_of, family, python, secrets_of
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.analysis import guessing
-from mastermind_fast.batch import halves, spreading
+from mastermind_fast.candidates import halves, spreading
 from mastermind_fast.runtime import pool
 
 CLASSIC = mm.Game()

@@ -8,12 +8,12 @@ from support import codes_of, family, secrets_of, text_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.analysis import puzzles
-from mastermind_fast.analysis.difficulty import Solver
-from mastermind_fast.batch import bit_sets, counting
+from mastermind_fast.candidates import bit_sets, counting
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.history import parse_history
 from mastermind_fast.model.scorings import SCORINGS
+from mastermind_fast.play import puzzles
+from mastermind_fast.play.difficulty import Solver
 
 
 def clue_in_words(game, feedback, noun="digit"):

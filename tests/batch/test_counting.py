@@ -14,7 +14,7 @@ from support import codes_of, family, python, secrets_of, text_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.batch import bit_sets, counting, halves, listed, spreading
+from mastermind_fast.candidates import bit_sets, counting, halves, listed, spreading
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.scorings import SCORINGS
 

@@ -10,8 +10,8 @@ from support import codes_of, family, secrets_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.analysis.hosts import EvilHost
 from mastermind_fast.game import spec_of
+from mastermind_fast.play.hosts import EvilHost
 
 WORDS = ["bat", "cat", "hat", "mat", "rat", "tab", "tan", "ant", "cot", "cut", "net", "ten"]
 GAME = mm.Game.from_words(WORDS, guesses=["chm", "pat"], scoring="wordle")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import mastermind_fast as mm
-from mastermind_fast.batch import backtracking
+from mastermind_fast.candidates import backtracking
 from mastermind_fast.search.sampling import mending, rule
 from mastermind_fast.search.sampling.effort import Effort
 

@@ -12,7 +12,7 @@ from support import boards, codes_of, secrets_of, text_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.batch.backtracking import list_few
+from mastermind_fast.candidates.backtracking import list_few
 from mastermind_fast.game import make_game, spec_of
 from mastermind_fast.model.history import Row
 

@@ -10,7 +10,7 @@ from support import RULES, text_of
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.analysis.ranking import _rank_without_list
-from mastermind_fast.batch import backtracking
+from mastermind_fast.candidates import backtracking
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.problem import state_problem
 from mastermind_fast.search.sampling import survey

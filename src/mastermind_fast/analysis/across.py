@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import checks
-from ..batch import counting
+from ..candidates import counting
 from ..errors import ContradictionError, MastermindError
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import checks
+from ..candidates.referee import Detail, Referee, check_detail
 from ..errors import InvalidCodeError, MastermindError, plural, quote
 from ..formats.chats import is_message, replies_in
 from ..formats.replies import reader_of
@@ -15,7 +16,6 @@ from ..model.hard_mode import check_hard
 from ..model.numbering import Codes
 from ..model.scorings.scoring import FeedbackValue
 from ..model.spec import GameSpec
-from ..rollouts.referee import Detail, Referee, check_detail
 from ..runtime.pool import count_workers
 
 _GAMES_A_RUN = 4096

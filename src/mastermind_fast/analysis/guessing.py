@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import checks
-from ..batch import counting
-from ..batch.spreading import first_alike
+from ..candidates import counting
+from ..candidates.spreading import first_alike
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard
 from ..model.history import Row

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..batch.counting import candidates
+from ..candidates.counting import candidates
 from ..errors import UnsoundError
 from ..model.frames import Standardiser
 from ..model.game_tree import GameTree

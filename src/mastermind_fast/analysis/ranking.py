@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import checks
-from ..batch.counting import candidates
+from ..candidates.counting import candidates
 from ..errors import TooLargeError
 from ..game import Game, spec_of
 from ..model.history import History

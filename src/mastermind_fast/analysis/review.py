@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import checks
-from ..batch.counting import candidates, count_many, example, partition_many
+from ..candidates.counting import candidates, count_many, example, partition_many
 from ..errors import ContradictionError, MastermindError, TooLargeError, quote
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard, keeps_hints

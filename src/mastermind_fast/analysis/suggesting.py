@@ -9,10 +9,10 @@ from ..model.history import History, parse_history
 from ..model.problem import check_seed, set_problem
 from ..model.rules import SAMPLED, Rule, check_any_rule
 from ..model.spec import GameSpec
+from ..play.assistant import default_rule
 from ..search.greedy.builder import choose
 from ..search.sampling.mending import NONE_FOUND
 from ..search.sampling.rule import Sampled
-from .assistant import default_rule
 
 
 def suggest(

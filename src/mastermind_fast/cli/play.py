@@ -7,8 +7,7 @@ from random import Random
 
 import click
 
-from ..analysis.hosts import EvilHost, HonestHost, Host
-from ..batch import counting
+from ..candidates import counting
 from ..errors import MastermindError, NoneFoundError, TooLargeError, plural
 from ..formats.inputs import accepts, read_code
 from ..game import Game, spec_of
@@ -16,6 +15,7 @@ from ..model.hard_mode import check_hard, check_hints, check_hints_across
 from ..model.hiding import hide
 from ..model.history import Row
 from ..model.scorings.scoring import MAX_LISTED_PEGS
+from ..play.hosts import EvilHost, HonestHost, Host
 from . import display, options
 from .board import BoardOptions, board_options
 from .meter import Meter

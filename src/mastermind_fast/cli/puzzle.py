@@ -5,13 +5,13 @@ import textwrap
 
 import click
 
-from ..analysis.difficulty import Solver
-from ..analysis.puzzles import DIFFICULTIES, MAX_PUZZLES, Puzzle, puzzles
 from ..errors import plural
 from ..formats.prompts import noun_of
 from ..game import Game, spec_of
 from ..model.history import parse_history
 from ..model.scorings.scoring import FeedbackValue
+from ..play.difficulty import Solver
+from ..play.puzzles import DIFFICULTIES, MAX_PUZZLES, Puzzle, puzzles
 from . import display, options
 from .board import BoardOptions, board_options
 from .meter import Meter

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..batch import counting
+from ..candidates import counting
 from ..errors import MastermindError, plural, quote
 from ..formats.logs import LoggedGame, read_replied_games
 from ..game import spec_of

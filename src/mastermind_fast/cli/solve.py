@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from ..analysis.assistant import Assistant
 from ..errors import MastermindError
 from ..game import Game, spec_of
+from ..play.assistant import Assistant
 from ..strategy import Strategy, Turn
 from . import display, options, outputs
 from .arguments import read_secret, tree_arguments

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..batch.confusion import confused_secrets
+from ..candidates.confusion import confused_secrets
 from ..errors import MastermindError, plural
 from ..game import Game, spec_of
 from . import display, options

@@ -7,10 +7,10 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from ..candidates.referee import Mask
 from ..errors import MastermindError, quote
 from ..model.numbering import Codes, Planes
 from ..model.spec import GameSpec
-from ..rollouts.referee import Mask
 
 
 def action_space(spec: GameSpec) -> spaces.Space[Any]:

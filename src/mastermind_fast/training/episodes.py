@@ -13,7 +13,9 @@ from .. import checks
 from ..analysis.grading import read_secrets
 from ..analysis.guessing import next_guesses
 from ..analysis.suggesting import rule_for
-from ..batch import counting
+from ..candidates import counting
+from ..candidates.referee import Detail, Mask, Referee, check_detail
+from ..candidates.threads import count_threads
 from ..checks import MAX_ARRAY_BYTES
 from ..errors import MastermindError, TooLargeError, quote
 from ..formats.header import read_game
@@ -21,8 +23,6 @@ from ..game import Game, game_of, spec_of
 from ..model.hard_mode import check_hard
 from ..model.numbering import Codes, Planes
 from ..model.problem import Problem
-from ..rollouts.referee import Detail, Mask, Referee, check_detail
-from ..rollouts.threads import count_threads
 from ..runtime.pool import count_workers
 from .drawing import SecretSource
 from .rewards import REWARDS, Turn, check_reward, most_bits

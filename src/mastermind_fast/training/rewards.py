@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..candidates.referee import Detail, Mask, Verdicts
 from ..errors import MastermindError, quote
 from ..model.spec import GameSpec
-from ..rollouts.referee import Detail, Mask, Verdicts
 
 WIN_BONUS = 2
 

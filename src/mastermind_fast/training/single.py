@@ -9,9 +9,9 @@ from gymnasium import Env
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from ..candidates.referee import Mask
 from ..game import Game
 from ..model.numbering import Planes
-from ..rollouts.referee import Mask
 from .actions import action_space, read_action, write_actions
 from .episodes import Episodes, Info, check_options, check_render_mode
 from .storing import Storable

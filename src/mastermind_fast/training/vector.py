@@ -9,10 +9,10 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from .. import checks
+from ..candidates.referee import Mask
 from ..errors import MastermindError, quote
 from ..game import Game
 from ..model.numbering import Planes
-from ..rollouts.referee import Mask
 from .actions import action_space, read_actions, write_actions
 from .episodes import Episodes, Info, check_options, check_render_mode
 from .storing import Storable

@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from ...analysis.assistant import Assistant, default_rule
 from ...errors import MastermindError
 from ...game import spec_of
 from ...model.rules import SAMPLED
 from ...model.spec import GameSpec
+from ...play.assistant import Assistant, default_rule
 from ...strategy import strategy_of
 from .. import options
 from ..arguments import read_opening

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ...analysis.assistant import Chance
 from ...errors import plural
 from ...model.history import Row, describe, describe_unlisted, mends, other_scoring, unlisted_fits
 from ...model.spec import GameSpec
+from ...play.assistant import Chance
 from ..terminal import WIDTH, sentence
 
 

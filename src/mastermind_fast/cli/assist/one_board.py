@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from ...analysis.assistant import Advice, Assistant
 from ...errors import MastermindError, TooLargeError, plural
 from ...formats.inputs import read_turn
 from ...model.history import Row, is_won
+from ...play.assistant import Advice, Assistant
 from .. import display
 from ..meter import Meter
 from ..terminal import say, sentence

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from ...analysis.assistant import chances_of, few_texts
-from ...analysis.assistant_across import AssistantAcross
 from ...errors import ContradictionError, MastermindError, plural
 from ...formats.inputs import accepts, read_code
 from ...game import Game
 from ...model.history import Row, is_won
+from ...play.assistant import chances_of, few_texts
+from ...play.assistant_across import AssistantAcross
 from .. import display
 from ..meter import Meter
 from ..terminal import say

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...batch.turns import Board, Turns
+from ...candidates.turns import Board, Turns
 from ...runtime.stop import Stop
 from ...simd.arrays import Bytes
 from ...simd.lanes import LANES

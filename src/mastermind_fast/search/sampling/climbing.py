@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...batch.turns import Board
+from ...candidates.turns import Board
 from ...model.rules import WIN_BITS
 from ...runtime.stop import Stop
 from ...simd.arrays import Bytes

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...batch import counting
-from ...batch.backtracking import list_all
-from ...batch.turns import board_of, turns_of
+from ...candidates import counting
+from ...candidates.backtracking import list_all
+from ...candidates.turns import board_of, turns_of
 from ...errors import TooLargeError
 from ...model.history import Row
 from ...model.spec import GameSpec

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...batch.counting import as_rows
-from ...batch.turns import board_of
+from ...candidates.counting import as_rows
+from ...candidates.turns import board_of
 from ...errors import NoneFoundError
 from ...model.history import Row
 from ...model.numbering import Codes

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from ...batch import counting
+from ...candidates import counting
 from ...errors import TooLargeError
 from ...model.history import Row
 from ...model.numbering import Codes, pieces

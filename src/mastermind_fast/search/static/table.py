@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...batch.confusion import joint_labels
+from ...candidates.confusion import joint_labels
 from ...errors import TooLargeError
 from ...model.codebook import MAX_LISTED
 from ...model.numbering import multiset_keys, pieces

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ....batch.turns import Board, Turns
+from ....candidates.turns import Board, Turns
 from ....jit.decorators import entry, inline, kernel
 from ....simd.arrays import Bytes, as_int, as_size
 from ....simd.hashing import mix

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ....batch.turns import Board
+from ....candidates.turns import Board
 from ....jit.decorators import entry, inline, kernel
 from ....simd.arrays import Bytes, as_int, as_size, blocks_for
 from ....simd.lanes import LANES, bits, count_up, is_set, lanes, load, lowest_bit, store

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from .. import checks
-from ..batch import counting
+from ..candidates import counting
 from ..errors import MastermindError, TooLargeError, quote
 from ..game import Game, spec_of
 from ..model.history import Row, parse_history

@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..batch.spreading import BRIEF, TASK, Rows
 from ..runtime.cores import usable_cores
 from ..runtime.pool import Pool
 from ..runtime.stop import Stop
+from .spreading import BRIEF, TASK, Rows
 
 _IMPORTED_BY = os.getpid()
 

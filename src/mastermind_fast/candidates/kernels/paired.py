@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...batch.clues import Clues
-from ...batch.kernels.fitting import fitting_multisets
-from ...batch.kernels.listed import Longs
 from ...jit.decorators import entry, inline, kernel
 from ...model.scorings.scoring import Sums
 from ...simd.arrays import Bytes, CodeList, Ints, as_int, as_size, blocks_for, first_lanes
 from ...simd.lanes import LANES, bits, count_up, is_set, lanes, load, lowest_bit, store, where
+from ..clues import Clues
 from .carried import Carried
+from .fitting import fitting_multisets
+from .listed import Longs
 
 MAX_TALLIED_KEYS = 256  # with more keys, few halves match, and they are matched one by one
 NO_KEY = -1

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batch import counting
 from ..errors import TooLargeError
 from ..model.numbering import Planes
 from ..model.scorings.scoring import FeedbackIds
 from ..model.spec import GameSpec
+from . import counting
 from .guesses import Guesses, opener_kinds
 from .tracking import Floats, Tracker, make_tracker
 

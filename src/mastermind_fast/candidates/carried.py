@@ -6,15 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batch.clues import ids_by_tally, sums_of
-from ..batch.kernels.listed import Longs
-from ..batch.spreading import Rows
 from ..model.numbering import Planes, multiset_keys
 from ..model.scorings.scoring import BARRED
 from ..model.spec import GameSpec
 from ..simd.arrays import Bytes
 from ..simd.lanes import LANES
 from ..simd.tables import aligned, by_block, padded_to_blocks
+from .clues import ids_by_tally, sums_of
 from .kernels.carried import (
     SLICE,
     WORDS,
@@ -27,6 +25,8 @@ from .kernels.carried import (
     narrow_sliced,
     split_games,
 )
+from .kernels.listed import Longs
+from .spreading import Rows
 from .threads import spread
 
 _SLICE_WORK, _CANDIDATE_WORK = 25, 4  # nanoseconds

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..batch import counting
+from ..candidates import counting
 from ..errors import TooLargeError
 from ..game import Game, make_game, spec_of
 from ..model.definition import define_secrets
@@ -19,7 +19,7 @@ from ..model.spec import GameSpec, make_spec
 from ..strategy import Strategy, Turn, tree_of
 
 if TYPE_CHECKING:
-    from .ranking import RankedGuess
+    from ..analysis.ranking import RankedGuess
 
 LISTED_UP_TO = 12
 MAX_CHANCES = 1_000_000
@@ -105,7 +105,7 @@ class Assistant:
 
     def ranking(self, rows: tuple[Row, ...], top: int) -> list["RankedGuess"]:
         """The best guesses by the rule, whatever the strategy or the opening would play."""
-        from .ranking import rank_guesses
+        from ..analysis.ranking import rank_guesses
 
         game, problem = self.game, self._problem
         codes, unlisted = self._candidates(rows) if self.spec.definition.words else (None, False)

@@ -6,13 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..analysis.across import OpenBoard, choose_across, rank_across
+from ..analysis.ranking import entropies
 from ..game import Game, spec_of
 from ..model.history import Row, is_won, narrow, require_candidates, unlisted_fits
 from ..model.problem import state_problem
 from ..model.spec import GameSpec, make_spec
 from ..model.weights import define_more_secrets
-from .across import OpenBoard, choose_across, rank_across
-from .ranking import entropies
 
 Histories = Sequence[tuple[Row, ...]]
 

@@ -6,18 +6,17 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batch import counting
-from ..batch.clues import sums_of
-from ..batch.kernels.listed import Longs
-from ..batch.spreading import Rows, first_alike
 from ..forking import lazy
 from ..model.numbering import Codes, pieces
 from ..model.scorings.scoring import MAX_LISTED_PEGS
 from ..model.spec import GameSpec
 from ..simd.lanes import LANES
-from . import carried, paired
+from . import carried, counting, paired
+from .clues import sums_of
 from .guesses import Guesses, opener_kinds
 from .kernels.carried import Carried, Fits, Standing, narrow_listed, narrow_ready
+from .kernels.listed import Longs
+from .spreading import Rows, first_alike
 from .threads import count_threads
 
 Floats: TypeAlias = NDArray[np.float64]

@@ -6,15 +6,15 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batch.clues import clues_of, sums_of
-from ..batch.kernels.listed import Longs
-from ..batch.spreading import Rows, run_interruptibly
 from ..model.numbering import BoardNumbering, Codes, Planes, multiset_keys
 from ..model.spec import GameSpec
 from ..runtime.stop import Stop
 from ..simd.tables import by_block, padded_to_blocks
+from .clues import clues_of, sums_of
 from .kernels.carried import Carried
+from .kernels.listed import Longs
 from .kernels.paired import MAX_TALLIED_KEYS, Board, Scratch, Side, count_games
+from .spreading import Rows, run_interruptibly
 from .threads import spread
 
 MAX_SPLITS = 1 << 23  # 32 MiB

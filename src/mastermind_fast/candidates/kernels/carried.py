@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...batch.kernels.listed import Longs, marks, tallies
 from ...jit.decorators import entry, inline
 from ...model.numbering import Planes
 from ...model.scorings.scoring import BARRED, Sums
 from ...simd.arrays import Bytes, CodeList, as_int, as_size
 from ...simd.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, prefetch, set_bits, store
+from .listed import Longs, marks, tallies
 
 SLICE = 8 * LANES  # secrets: a bit for each fills the lanes
 WORDS = SLICE // 64  # to a slice

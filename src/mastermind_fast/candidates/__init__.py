@@ -1,0 +1,1 @@
+"""Which secrets fit: counting, listing and drawing them, and following them through many games."""

@@ -1,0 +1,1 @@
+"""Games in progress: an assistant who guesses, a host who answers, and puzzles."""

@@ -1,1 +1,0 @@
-"""The kernels that follow the candidates of games in play."""
