@@ -18,6 +18,7 @@ from .candidates import counting
 from .candidates.confusion import confused_secrets
 from .errors import InvalidCodeError, MastermindError, quote
 from .formats.prompts import describe_feedback, describe_rules
+from .model.alphabet import spell
 from .model.definition import DIGITS, Definition, define_board, define_words
 from .model.history import History, parse_history
 from .model.numbering import Codes
@@ -25,7 +26,6 @@ from .model.scorings import DEFAULT_SCORING
 from .model.scorings.scoring import MAX_PEGS, FeedbackIds, FeedbackValue
 from .model.spec import GameSpec, make_spec
 from .model.weights import define_fewer_secrets, define_weights, has_keys
-from .model.words import spell
 
 PICKLE_VERSION = 2  # written only for a game with weights, or one that ignores accents
 

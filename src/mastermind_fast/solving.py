@@ -22,9 +22,8 @@ from .model.rules import OBJECTIVES, Rule, check_rule
 from .model.spec import GameSpec
 from .runtime.checkpoint import Checkpoint
 from .runtime.interrupts import one_interrupt
-from .runtime.pool import OutOfTime, Pool, count_workers
+from .runtime.pool import OutOfTime, Pool, count_workers, warm_workers
 from .runtime.progress import Progress, Reporter, reporter
-from .runtime.warming import warm_workers
 from .search.exact import tasks as exact_tasks
 from .search.exact import terms as exact_terms
 from .search.exact.bounding.floors import UNCAPPED

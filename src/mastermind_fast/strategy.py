@@ -10,11 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from .errors import ContradictionError, OffStrategyError
 from .game import Game, check_pickle, game_of, pickle_version, spec_of
-from .model.game_tree import GameTree
 from .model.history import History, Row, describe, parse_history, require_candidates
 from .model.numbering import Codes
 from .model.scorings.scoring import FeedbackIds, FeedbackValue
-from .model.tree import FEEDBACK, GUESS, SIZE, Tree
+from .model.tree import FEEDBACK, GUESS, SIZE, GameTree, Tree
 
 
 class Turn(NamedTuple):

@@ -9,7 +9,7 @@ import numba
 import pytest
 from support import COMMAND, ROOT, python
 
-from mastermind_fast.jit.fingerprint import BODIES
+from mastermind_fast.jit.cache import BODIES
 from mastermind_fast.jit.numba_internals import _facts
 
 DOUBLING = "from mastermind_fast.jit.decorators import entry\n@entry\ndef double(x):\n    return x * 2\n"

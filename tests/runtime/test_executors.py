@@ -19,7 +19,7 @@ import mastermind_fast as mm
 from mastermind_fast.cli import cluster as cluster_module
 from mastermind_fast.cli.cluster import connect
 from mastermind_fast.runtime import cluster as checks
-from mastermind_fast.runtime.warming import warm_workers
+from mastermind_fast.runtime.pool import warm_workers
 
 GAME = mm.Game(5, 8)
 DASK = [sys.executable, "-m", "dask"]

@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
-from mastermind_fast.runtime import cores, warming
+from mastermind_fast.runtime import pool
 
 
 def mark():
@@ -23,7 +23,7 @@ def test_every_worker_is_warmed():
     with context.Manager() as manager, ProcessPoolExecutor(2, context) as executor:
         barriers = [manager.Barrier(2)] * 2
         assert list(executor.map(is_marked, barriers)) == [False, False]
-        warming.warm_workers(mark, 2, executor)
+        pool.warm_workers(mark, 2, executor)
         assert list(executor.map(is_marked, barriers)) == [True, True]
 
 
@@ -40,6 +40,6 @@ def test_a_containers_quota_is_honoured(files, expected, tmp_path, monkeypatch):
     for name, text in {"../../../proc/self/cgroup": "0::/jobs/ours", **files}.items():
         (path := (tmp_path / "sys/fs/cgroup" / name).resolve()).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text + "\n")
-    assert cores.quotas(tmp_path) == expected
-    monkeypatch.setattr(cores, "quotas", lambda _: [1])
-    assert cores.usable_cores() == 1
+    assert pool.quotas(tmp_path) == expected
+    monkeypatch.setattr(pool, "quotas", lambda _: [1])
+    assert pool.usable_cores() == 1

@@ -14,11 +14,10 @@ from .. import checks
 from ..errors import InvalidCodeError, MastermindError, TooLargeError, quote
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard
-from ..model.hiding import MAX_BOARDS
 from ..model.numbering import Planes, pieces
 from ..model.problem import check_seed
 from ..model.rules import SAMPLED
-from ..model.spec import GameSpec
+from ..model.spec import MAX_BOARDS, GameSpec
 from ..runtime.pool import count_workers
 from ..runtime.progress import Progress, Reporter, reporter
 from ..strategy import Strategy

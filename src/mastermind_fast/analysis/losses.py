@@ -19,11 +19,10 @@ import numpy as np
 from ..candidates.counting import candidates
 from ..errors import UnsoundError
 from ..model.frames import Standardiser
-from ..model.game_tree import GameTree
 from ..model.history import Row
 from ..model.problem import Position, Problem
 from ..model.rules import AVERAGE
-from ..model.tree import GUESS, Tree
+from ..model.tree import GUESS, GameTree, Tree
 from ..runtime.pool import run_all
 from ..runtime.progress import Progress, Reporter
 from ..runtime.stop import Stop

@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..game import Game, spec_of
-from ..model.game_tree import GameTree
 from ..model.problem import Position, Problem, set_problem
 from ..model.rules import Rule, check_rule
-from ..model.tree import Tree
+from ..model.tree import GameTree, Tree
 from ..runtime.checkpoint import Checkpoint
 from ..runtime.pool import Pool, count_workers, run_all, run_one
 from ..runtime.progress import Progress, Reporter, reporter

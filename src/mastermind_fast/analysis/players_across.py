@@ -8,11 +8,10 @@ import numpy as np
 
 from ..errors import MastermindError, quote
 from ..model.hard_mode import check_hints_across
-from ..model.hiding import hide
 from ..model.history import Row, as_history, is_won
 from ..model.numbering import Planes
 from ..model.scorings.scoring import FeedbackValue
-from ..model.spec import GameSpec
+from ..model.spec import GameSpec, hide
 from .across import OpenBoard, choose_across
 from .players import LOST, Match, Results
 

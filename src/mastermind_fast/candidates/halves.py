@@ -17,7 +17,7 @@ from ..model.codebook import ON_ANY_BOARD
 from ..model.history import Row
 from ..model.numbering import BoardNumbering, Codes, Planes, multiset_keys
 from ..model.spec import GameSpec
-from ..runtime.cores import usable_cores
+from ..runtime.pool import usable_cores
 from ..runtime.stop import Stop
 from ..simd.tables import by_block, padded_to_blocks
 from .backtracking import list_few

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..model.numbering import Codes, pieces
-from ..runtime.cores import usable_cores
-from ..runtime.pool import run_all, run_one
+from ..runtime.pool import run_all, run_one, usable_cores
 from ..runtime.stop import Stop
 from .kernels.equal_games import find_firsts
 

@@ -6,8 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..runtime.cores import usable_cores
-from ..runtime.pool import Pool
+from ..runtime.pool import Pool, usable_cores
 from ..runtime.stop import Stop
 from .spreading import BRIEF, TASK, Rows
 

@@ -18,13 +18,13 @@ from ..formats.inputs import read_secrets, read_words
 from ..formats.records import Columns, key_of
 from ..formats.tree_files import load
 from ..game import Game, game_of, make_game, spec_of
+from ..model.alphabet import spell
 from ..model.definition import DIGITS, define_board
-from ..model.game_tree import GameTree
 from ..model.history import narrow
 from ..model.numbering import Codes
 from ..model.scorings import ALIASES, DEFAULT_SCORING, SCORINGS
+from ..model.tree import GameTree
 from ..model.weights import by_rank, define_weights
-from ..model.words import spell
 from .options import Command, several
 
 _COLUMNS = "word", "secret", "weight", "guess", "reply", "feedback", "black", "white", "game"

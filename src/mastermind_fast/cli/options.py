@@ -8,8 +8,8 @@ import click
 from click.core import ParameterSource
 
 from ..model.hard_mode import HARD_RULE
-from ..model.hiding import MAX_BOARDS
 from ..model.rules import RULES, SAMPLED
+from ..model.spec import MAX_BOARDS
 
 Command: TypeAlias = Callable[..., Any]
 

@@ -12,9 +12,9 @@ from ..errors import MastermindError, NoneFoundError, TooLargeError, plural
 from ..formats.inputs import accepts, read_code
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard, check_hints, check_hints_across
-from ..model.hiding import hide
 from ..model.history import Row
 from ..model.scorings.scoring import MAX_LISTED_PEGS
+from ..model.spec import hide
 from ..play.hosts import EvilHost, HonestHost, Host
 from . import display, options
 from .board import BoardOptions, board_options

@@ -8,9 +8,9 @@ from ..formats.files import name_of
 from ..formats.replay import InferredTree, check_hard_mode
 from ..formats.tree_files import READABLE, is_certificate
 from ..game import spec_of
-from ..model.game_tree import GameTree
 from ..model.history import narrow
-from ..runtime.cores import usable_cores
+from ..model.tree import GameTree
+from ..runtime.pool import usable_cores
 from ..strategy import strategy_of
 from . import display, options, outputs
 from .board import BoardOptions, board_options

@@ -11,15 +11,13 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError
-from ..model.claims import with_claim
 from ..model.definition import define_board, define_secrets, define_words
-from ..model.game_tree import GameTree
 from ..model.history import narrow, parse_history
-from ..model.problem import Position, Problem
+from ..model.problem import Position, Problem, with_claim
 from ..model.replay import Sketch
 from ..model.rules import OBJECTIVES
 from ..model.spec import GameSpec, make_spec
-from ..model.tree import DEPTH, GUESS, WINS
+from ..model.tree import DEPTH, GUESS, WINS, GameTree
 from ..model.weights import with_masses
 from ..proof.checker import games, proof, reading
 from ..proof.checker.reading import Array, Certificate, Question

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..errors import plural
-from ..model.game_tree import GameTree
 from ..model.numbering import pieces
-from ..model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS
+from ..model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, GameTree
 from .header import FORMAT
 
 _VERSION = 1

@@ -11,12 +11,11 @@ from math import isclose
 from typing import TypeAlias
 
 from ..errors import InvalidCodeError, InvalidFeedbackError, MastermindError, plural, quote
-from ..model.alphabet import fold, letters
-from ..model.game_tree import GameTree
+from ..model.alphabet import fold, letters, odd_symbols, spell
 from ..model.history import Row
 from ..model.numbering import Codes
 from ..model.spec import GameSpec
-from ..model.words import odd_symbols, spell
+from ..model.tree import GameTree
 from .files import Source, name_of
 from .records import ERROR, FILLER, HEAD, NUMBER, Columns, Records, blaming, cells_of
 

@@ -4,11 +4,10 @@ import json
 from collections.abc import Iterator
 
 from ..errors import StrategyFileError, quote
-from ..model.game_tree import GameTree
 from ..model.numbering import pieces
 from ..model.replay import Sketch
 from ..model.spec import GameSpec
-from ..model.tree import DEPTH, FEEDBACK, GUESS
+from ..model.tree import DEPTH, FEEDBACK, GUESS, GameTree
 from .header import MAX_DEPTH, TOO_DEEP, Header, field, parse_json, read_header, write_header
 
 

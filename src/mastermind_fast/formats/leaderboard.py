@@ -9,10 +9,10 @@ import numpy as np
 
 from ..errors import FaultyTreeError, InvalidCodeError, StrategyFileError, quote
 from ..model.alphabet import letters
-from ..model.game_tree import GameTree
 from ..model.numbering import pieces
 from ..model.replay import Sketch
 from ..model.spec import GameSpec
+from ..model.tree import GameTree
 from . import lines
 from .header import (
     MAX_DEPTH,

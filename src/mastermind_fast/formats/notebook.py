@@ -2,7 +2,7 @@
 
 from html import escape
 
-from ..model.game_tree import GameTree
+from ..model.tree import GameTree
 
 
 def summary(played: GameTree) -> str:

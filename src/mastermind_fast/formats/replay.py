@@ -2,11 +2,10 @@
 
 from ..errors import ContradictionError, FaultyTreeError, plural
 from ..model.alphabet import has_final_form
-from ..model.game_tree import GameTree
 from ..model.hard_mode import check_hard, forbidden_nodes
 from ..model.history import Row, describe, require_candidates
 from ..model.replay import Replay, Sketch
-from ..model.tree import FEEDBACK, GUESS
+from ..model.tree import FEEDBACK, GUESS, GameTree
 from .header import Header
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..model.game_tree import GameTree
 from ..model.numbering import Codes
+from ..model.tree import GameTree
 
 _FORMULA = ("=", "+", "-", "@")
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from .. import checks
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError, TooLargeError, quote
-from ..model.game_tree import GameTree
 from ..model.history import narrow
 from ..model.replay import Sketch
 from ..model.spec import GameSpec
+from ..model.tree import GameTree
 from ..proof.checker.reading import MAGIC
 from . import dot, json_tree, knuth, leaderboard, lines, page
 from .files import FileTooLargeError, Source, check_target, is_program, name_of, reading, writing

@@ -18,7 +18,7 @@ from typing import Any, TypeVar, cast, overload
 import numba
 from numba import extending
 
-from .fingerprint import BODIES
+from .cache import BODIES
 from .numba_internals import NO_RUNTIME, CompactCompiler, UnrollingCompiler, keep_on_disk, widen_ints
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -19,8 +19,7 @@ from numba import types
 
 from ..errors import MastermindError
 from ..forking import hold_across_forks
-from .fingerprint import fingerprint
-from .machine_code import MachineCodeFiles
+from .cache import MachineCodeFiles, fingerprint
 
 TESTED = "0.61.2 to 0.68"
 

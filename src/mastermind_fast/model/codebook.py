@@ -12,11 +12,10 @@ from numpy.typing import NDArray
 from .. import checks
 from ..errors import InvalidCodeError, TooLargeError, quote
 from ..forking import lazy
-from .alphabet import UNREAD, Alphabet, fold, has_final_form, plain
+from .alphabet import UNREAD, Alphabet, by_capitals, fold, has_final_form, plain
 from .definition import Definition
 from .numbering import BoardNumbering, Codes, ListNumbering, Numbering, Planes
 from .scorings.scoring import MAX_LISTED_PEGS
-from .words import by_capitals
 
 MAX_LISTED = 50_000_000
 ON_ANY_BOARD = (

@@ -10,10 +10,9 @@ from numpy.typing import ArrayLike
 
 from .. import checks
 from ..errors import MastermindError, TooLargeError
-from .alphabet import UNREAD, Alphabet, fold, letters
+from .alphabet import UNREAD, Alphabet, fold, letters, spell_all
 from .scorings import DEFAULT_SCORING, SCORINGS, check_scoring
 from .scorings.scoring import MAX_LISTED_PEGS, MAX_PEGS
-from .words import spell_all
 
 DEFAULT_SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 DIGITS = "0123456789"

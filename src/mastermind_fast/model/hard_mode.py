@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 
 from .. import checks
 from ..errors import MastermindError
-from .game_tree import GameTree
 from .history import Row, is_won
 from .spec import GameSpec
-from .tree import DEPTH, GUESS, WINS, parents
+from .tree import DEPTH, GUESS, WINS, GameTree, parents
 
 HARD_RULE = (
     "each guess keeps every G in its place, and has each symbol at least as often as any one earlier row "

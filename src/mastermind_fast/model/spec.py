@@ -1,8 +1,9 @@
-"""The one value that describes a game to the engines and the formats."""
+"""The one value that describes a game to the engines and the formats, and drawing its secrets."""
 
 import itertools
 import math
 from functools import lru_cache
+from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ from .definition import DEFAULT_SYMBOLS, Definition
 from .numbering import BoardNumbering, Codes, Numbering, Planes, pieces
 from .scorings import DEFAULT_SCORING, SCORINGS
 from .scorings.scoring import FeedbackIds
+
+# The one value that describes a game to the engines and the formats.
 
 SMALL = 2048  # up to this many codes, the score matrix fits in cache and backs everything
 _PAIRS_AT_ONCE = 1 << 22  # scoring needs several times the memory of its result
@@ -296,3 +299,33 @@ def _swap(count: int, one: int, other: int) -> NDArray[np.uint8]:
 @lru_cache(maxsize=2)  # so a worker that unpickles the same game for each task builds its tables once
 def make_spec(definition: Definition) -> GameSpec:
     return GameSpec(definition)
+
+
+# Drawing the secrets of one game. Only `random` is used, since only that is stable across Pythons.
+
+MAX_BOARDS = 1_000
+
+
+def hide(spec: GameSpec, generator: Random, boards: int = 1) -> list[int]:
+    """A secret for each board, by weight. No two are the same."""
+    if boards > (count := spec.secret_count):
+        raise MastermindError(
+            f"{boards:,} boards need as many secrets, and this game has {plural(count, 'secret')}"
+        )
+    drawn: dict[int, None] = {}
+    weights = None if spec.weights is None else spec.weights.copy()
+    while len(drawn) < boards:
+        if weights is None:
+            index = _below(count, generator)
+        else:
+            ends = weights.cumsum()
+            weights[index := int(ends.searchsorted(_below(int(ends[-1]), generator), "right"))] = 0
+        drawn[index] = None
+    return list(map(int, spec.secret_at(np.array(list(drawn), np.int64 if count < 1 << 63 else object))))
+
+
+def _below(count: int, generator: Random) -> int:
+    """A draw gives 53 bits, so a larger count takes several."""
+    if count <= 1 << 53:
+        return int(generator.random() * count)
+    return sum(int(generator.random() * 2**53) << 53 * word for word in range(5)) % count

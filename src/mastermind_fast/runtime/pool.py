@@ -1,24 +1,60 @@
-"""Running tasks on threads, or on the caller's executor.
-
-Nothing long runs on the caller's thread, which therefore always hears Ctrl-C. Each job has threads of
-its own, so calls from several threads, or after a fork, share nothing.
-"""
+"""Running tasks on threads, or on the caller's executor."""
 
 from __future__ import annotations
 
 import math
+import os
+import socket
+import threading
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, Generic, Self, TypeVar
 
 from .. import checks
 from ..errors import MastermindError, quote
 from .cluster import Watch, check_cluster, dask_client
-from .cores import usable_cores
 from .stop import Stop
+
+# How many cores this process may keep busy.
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min([cores or 1, *quotas(Path("/"))])
+
+
+@cache
+def quotas(root: Path) -> list[int]:
+    """The cores that each Linux control group around this process allows, as `docker --cpus` sets."""
+    found = []
+    for files in _quota_files(root):
+        with suppress(OSError, ValueError):  # no such file, or "max"
+            quota, period = map(int, " ".join(file.read_text() for file in files).split())
+            if quota > 0:
+                found.append(math.ceil(quota / period))
+    return found
+
+
+def _quota_files(root: Path) -> Iterator[list[Path]]:
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text(errors="replace").splitlines():
+            group = Path(line.split(":", 2)[-1].lstrip("/"))
+            for level in (group, *group.parents):
+                yield [root / "sys/fs/cgroup" / level / "cpu.max"]
+                yield [
+                    root / "sys/fs/cgroup/cpu" / level / f"cpu.cfs_{name}_us" for name in ("quota", "period")
+                ]
+
+
+# Running tasks on threads, or on the caller's executor.
+#
+# Nothing long runs on the caller's thread, which therefore always hears Ctrl-C. Each job has threads of
+# its own, so calls from several threads, or after a fork, share nothing.
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -129,3 +165,34 @@ def count_workers(workers: int | None, executor: Executor | None) -> int:
     if client := dask_client(executor):
         return max(1, int(sum(client.nthreads().values())))
     return getattr(executor, "_max_workers", None) or usable_cores()
+
+
+# Getting every worker's kernels ready, so that no time limit is spent on compiling.
+
+_ROUNDS = 40  # an executor may have fewer workers than it is said to
+_HOLD = 0.05  # seconds for which a task keeps its worker, so that the next task goes to another
+
+
+def warm_workers(prepare: Callable[[], object], workers: int, executor: Executor | None) -> None:
+    """Call `prepare` on every worker. A task cannot name its worker, so ask until all have answered."""
+    here, seen = _whereabouts()[:2], set()
+    with Pool(_warm, workers if executor else 1, executor) as pool:
+        for _ in range(_ROUNDS):
+            for _ in range(pool.workers):
+                pool.submit((prepare, here))
+            while pool:
+                seen |= {worker for _, worker in pool.collect()}
+            if len(seen) >= workers or any(worker[:2] == here for worker in seen):
+                return
+
+
+def _warm(task: tuple[Callable[[], object], tuple[str, int]], _: Stop) -> tuple[str, int, int]:
+    prepare, caller = task
+    prepare()
+    if _whereabouts()[:2] != caller:
+        time.sleep(_HOLD)
+    return _whereabouts()
+
+
+def _whereabouts() -> tuple[str, int, int]:
+    return socket.gethostname(), os.getpid(), threading.get_ident()

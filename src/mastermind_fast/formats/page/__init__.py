@@ -14,11 +14,10 @@ from numpy.typing import NDArray
 
 from ...candidates.clues import ids_by_tally
 from ...model.alphabet import letters
-from ...model.game_tree import GameTree
 from ...model.hard_mode import HARD_RULE
 from ...model.scorings.scoring import Scoring
 from ...model.spec import GameSpec
-from ...model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS
+from ...model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, GameTree
 from ..appearance import colours_of, title
 from ..header import has_every_candidate, keeps_to_hard_mode
 

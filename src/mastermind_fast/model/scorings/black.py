@@ -4,8 +4,7 @@ import numpy as np
 
 from ..numbering import Planes
 from .scoring import MAX_PEGS, FeedbackIds, Scoring, Sums, blacks
-from .spellings import read_count
-from .wording import placed, subject
+from .wording import placed, read_count, subject
 
 
 class Black(Scoring):

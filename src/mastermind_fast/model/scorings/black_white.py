@@ -10,8 +10,7 @@ from ...errors import InvalidFeedbackError, plural, quote
 from ..numbering import Planes
 from .black import Black
 from .scoring import MAX_PEGS, FeedbackIds, Scoring, Sums, blacks, shared_colours
-from .spellings import read_pair
-from .wording import NOTHING, NUMBERS, placed, subject
+from .wording import NOTHING, NUMBERS, placed, read_pair, subject
 
 
 class Feedback(NamedTuple):

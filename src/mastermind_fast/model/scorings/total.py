@@ -6,8 +6,7 @@ import numpy as np
 
 from ..numbering import Planes
 from .scoring import FeedbackIds, Scoring, Sums, blacks, shared_colours
-from .spellings import read_count
-from .wording import subject
+from .wording import read_count, subject
 
 
 class Total(Scoring):

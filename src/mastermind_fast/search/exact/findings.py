@@ -3,11 +3,9 @@
 from dataclasses import dataclass, field, replace
 
 from ...errors import UnsoundError
-from ...model.claims import with_claim
-from ...model.game_tree import GameTree
-from ...model.problem import Position
+from ...model.problem import Position, with_claim
 from ...model.rules import AVERAGE, WORST
-from ...model.tree import DEPTH, Tree
+from ...model.tree import DEPTH, GameTree, Tree
 from .bounding.floors import NEVER, UNCAPPED
 from .nodes import Node
 from .terms import Terms

@@ -16,8 +16,7 @@ from numpy.typing import NDArray
 from ...errors import UnsoundError
 from ...model.problem import Position
 from ...model.tree import Tree
-from ...runtime.checkpoint import Checkpoint, RecordKind
-from ...runtime.stored import stored_tree
+from ...runtime.checkpoint import Checkpoint, RecordKind, stored_tree
 from .bounding.floors import NEVER
 from .passes import Pass
 from .tasks import ListTask, MoveList, Outcome, SearchTask, Task

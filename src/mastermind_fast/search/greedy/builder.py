@@ -5,10 +5,9 @@ import numpy as np
 from ...model.problem import Position, Problem
 from ...model.rules import UNMEASURED, Rule
 from ...model.tree import GUESS, Tree
-from ...runtime.checkpoint import Checkpoint, RecordKind
+from ...runtime.checkpoint import Checkpoint, RecordKind, stored_guess, stored_tree
 from ...runtime.pool import Pool, run_one
 from ...runtime.progress import Progress, Reporter
-from ...runtime.stored import stored_guess, stored_tree
 from .shortcuts import guesses_scanned
 from .tasks import GrowTask, grow_trees
 
