@@ -13,7 +13,7 @@ from mastermind_fast import cli
 from mastermind_fast.model.scorings import SCORINGS
 from mastermind_fast.search.exact import branching, nodes, optimiser, tasks
 from mastermind_fast.search.greedy import builder
-from mastermind_fast.simd import multisets, tables
+from mastermind_fast.simd import tables
 
 settings.register_profile(
     "quick",
@@ -83,7 +83,7 @@ def path(request, monkeypatch):
         monkeypatch.setattr(branching, "SMALL_UP_TO", 3)
         monkeypatch.setattr(nodes, "TASK_WORK", 1)
     if request.param in ("planes", "gathered"):
-        monkeypatch.setattr(multisets, "MAX_MULTISETS", 0)
+        monkeypatch.setattr(tables, "MAX_MULTISETS", 0)
     if request.param == "gathered":
         monkeypatch.setattr(tables, "MAX_PLANE_BYTES", 0)
     tables.build_tables.cache_clear()

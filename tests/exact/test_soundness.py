@@ -27,7 +27,7 @@ from mastermind_fast.runtime.stop import Stop
 from mastermind_fast.search.exact import memory, tasks
 from mastermind_fast.search.exact.bounding import floors
 from mastermind_fast.search.exact.terms import Terms
-from mastermind_fast.simd import multisets, orders, symmetry, tables
+from mastermind_fast.simd import symmetry, tables
 
 # All contact with private code. Here a cost of math.inf is impossible, and `left` of math.inf is no cap.
 
@@ -66,7 +66,7 @@ def twins_of(case):
     (terms, root), spec = _task(case), spec_of(case.game)
     planes, symmetries = (
         spec.codebook.listing.copy(),
-        orders.symmetries_of(spec, terms.problem.secrets_symmetric),
+        tables.symmetries_of(spec, terms.problem.secrets_symmetric),
     )
     symmetry.lower_twins(tables.tables_of(spec), symmetries, terms.problem.path(root), root.members, planes)
     return case.game.from_pegs(planes.T)
@@ -74,7 +74,7 @@ def twins_of(case):
 
 def without_place_symmetry():
     return mock.patch.object(
-        orders, "fewest_moved", lambda places, _: np.arange(places, dtype=np.uint8)[None].copy()
+        tables, "fewest_moved", lambda places, _: np.arange(places, dtype=np.uint8)[None].copy()
     )
 
 
@@ -343,7 +343,7 @@ def test_multiset_floors_and_refuting_change_no_cost(game):
         + cases(game, 65, 130, 4, GOALS[:1])
         + cases(game, 195, 252, 1, GOALS[:1])
     ):
-        with mock.patch.object(multisets, "MAX_MULTISETS", 0):
+        with mock.patch.object(tables, "MAX_MULTISETS", 0):
             plain, _ = search(case, math.inf)
         assert_tight(case, case.cost(plain) if plain else math.inf)
 
@@ -357,7 +357,7 @@ def test_multiset_floors_and_refuting_change_no_cost(game):
 def test_multisets_change_no_cost_where_a_byte_or_a_row_is_too_short(game, low, high, way):
     """More than 255 candidates, or more than 64 colours in all places."""
     for case in cases(game, low, high, 3, GOALS[::2]):
-        with mock.patch.object(multisets, "MAX_MULTISETS", 0):
+        with mock.patch.object(tables, "MAX_MULTISETS", 0):
             plain, _ = search(case, math.inf)
         assert_tight(case, case.cost(plain) if plain else math.inf)
 
@@ -369,7 +369,7 @@ def test_the_largest_sets_that_three_guesses_find(game, way):
     rng = random.Random(0)
 
     def is_too_large(case):
-        with mock.patch.object(multisets, "MAX_MULTISETS", 0):
+        with mock.patch.object(tables, "MAX_MULTISETS", 0):
             return search(case, math.inf)[0] is None
 
     for _ in range(30):

@@ -24,7 +24,7 @@ from mastermind_fast.model.definition import define_board
 from mastermind_fast.model.problem import set_problem
 from mastermind_fast.search.greedy import ranking, terms
 from mastermind_fast.search.greedy.scans.costs import LOG_SCALE
-from mastermind_fast.simd import multisets, tables
+from mastermind_fast.simd import tables
 
 CLASSIC = mm.Game()
 
@@ -70,7 +70,7 @@ def test_symmetry_and_multisets_change_no_guess(game, rule, monkeypatch):
     """Boards too large for the reference, against a plain scan of the score matrix with no symmetry."""
     monkeypatch.setattr(tables, "SMALL", 0)
     trees = [mm.solve(game, rule), mm.solve(game, rule, consistent=True)]
-    monkeypatch.setattr(multisets, "MAX_MULTISETS", 0)
+    monkeypatch.setattr(tables, "MAX_MULTISETS", 0)
     trees.append(mm.solve(game, rule))
     monkeypatch.setattr(tables, "SMALL", len(game))
     monkeypatch.setattr(ranking, "_TWINS_FROM", math.inf)

@@ -20,8 +20,7 @@ from ..runtime.pool import count_workers, run_all, run_one
 from ..runtime.stop import Stop
 from ..search.greedy.ranking import twins_at
 from ..simd.lanes import LANES
-from ..simd.scratch import new_scratch
-from ..simd.tables import padded_to_blocks, tables_of
+from ..simd.tables import new_scratch, padded_to_blocks, tables_of
 from .kernels.across import BIT, MAX_MASS, Boards, add_costs
 
 RULE = "expected-guesses"  # for the last board that is open

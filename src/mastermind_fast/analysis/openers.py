@@ -16,7 +16,7 @@ from ..runtime.progress import Progress, Reporter, reporter
 from ..runtime.stop import Stop
 from ..search.greedy.builder import Builder
 from ..search.greedy.tasks import GrowTask, grow_trees
-from ..simd.orders import lowest_twins, sorting_orders, symmetries_of
+from ..simd.tables import lowest_twins, sorting_orders, symmetries_of
 from .ranking import RankedGuess, describe
 
 _OPENERS_A_WORKER = 16  # from so many on, the workers finish together if each builds whole trees

@@ -1,8 +1,18 @@
 """Hard mode. What the earlier guesses revealed is read off them and any one candidate."""
 
 from ..jit.decorators import generic, inline, kernel
-from .arrays import CodeList, GameTables, Ints, Scratch, as_int, blocks_for, first_lanes, pad
-from .hashing import Key, with_element
+from .arrays import (
+    CodeList,
+    GameTables,
+    Ints,
+    Key,
+    Scratch,
+    as_int,
+    blocks_for,
+    first_lanes,
+    pad,
+    with_element,
+)
 from .lanes import LANES, bits, load, lowest_bit
 from .parts import planes_of
 

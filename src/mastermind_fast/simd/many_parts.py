@@ -21,10 +21,18 @@ from .lanes import (
     store,
     where,
 )
-from .nodes import push_parts, push_position, push_split
-from .parts import RUN, can_count_parts, count_parts, part_sizes, score_run, sizes_by_id, tally_ids
-from .scoring import score_pair, stored_pair
-from .split import count_clashes, score_members, split
+from .parts import (
+    RUN,
+    can_count_parts,
+    count_parts,
+    part_sizes,
+    score_pair,
+    score_run,
+    sizes_by_id,
+    stored_pair,
+    tally_ids,
+)
+from .split import count_clashes, push_parts, push_position, push_split, score_members, split
 
 PAIRS_UP_TO = 110  # candidates; above this, a bit for each id is quicker, if the ids are bytes
 

@@ -1,12 +1,50 @@
-"""The hot operation: the part sizes of a set of candidates, for a block of guesses at once."""
+"""The hot operation: scoring a block of guesses at once, and the sizes of their parts."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..jit.decorators import entry, generic, inline, kernel
 from .arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, blocks_for
-from .lanes import LANES, Lanes, count_bits, count_up, is_set, lanes, load, store
-from .scoring import score_block, stored_block
+from .lanes import LANES, Lanes, count_bits, count_up, float_bits, is_set, lanes, load, prefetch, store
+
+# All that the kernels know of a scoring. Each module in `scorers` gives these their bodies.
+
+
+@generic
+def score_pair(tables: GameTables, guess: int, counts: Bytes, secret: int) -> Int:
+    """A feedback id. `counts` holds the guess's colour counts."""
+    raise NotImplementedError
+
+
+@generic
+def score_block(tables: GameTables, planes: Bytes, secret: int) -> Lanes:
+    """The feedback ids of a block of guesses against one secret."""
+    raise NotImplementedError
+
+
+@generic
+def stored_pair(tables: GameTables, guess: int, secret: int) -> Int:
+    """`score_pair`, from the matrix."""
+    return tables.matrix[secret, guess]
+
+
+@generic
+def stored_block(tables: GameTables, block: int, secret: int) -> Lanes:
+    """`score_block`, from the matrix."""
+    row = secret * blocks_for(len(tables.codes)) + block
+    prefetch(tables.matrix, row + 2)
+    return load(tables.matrix, row)
+
+
+@inline
+def count_colours(tables: GameTables, guess: int, counts: Bytes) -> None:
+    for colour in range(tables.colours):
+        counts[colour] = 0
+    for place in range(tables.places):
+        counts[tables.pegs[guess, place]] += 1
+
+
+# The hot operation: the part sizes of a set of candidates, for a block of guesses at once.
 
 RUN = 252  # candidates are counted in byte lanes, so in runs of fewer than 256
 STEP = 4  # values counted in one pass; a tally may write up to STEP - 1 rows too many
@@ -159,3 +197,15 @@ def fill_matrix(tables: GameTables, secrets: CodeList) -> None:
         for block in range(blocks):
             planes = tables.planes[block * (tables.places + tables.colours) :]
             store(tables.matrix, row * blocks + block, score_block(tables, planes, secret))
+
+
+# A quick logarithm of lanes.
+
+
+@inline
+def log2_below(value: Lanes) -> Lanes:
+    """A little less than the logarithm of float lanes: by 0.002 at most, and by nothing at powers of 2."""
+    pattern = float_bits(value)
+    fraction = lanes(pattern & 0x7FFFFF, np.float32) * 2.0**-23
+    bulge = fraction * (fraction - 1) * (fraction * 0.152 - 0.415)
+    return lanes((pattern >> 23) - 127, np.float32) + fraction + bulge

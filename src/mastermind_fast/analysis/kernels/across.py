@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from ...jit.decorators import entry, inline, kernel
 from ...simd.arrays import CodeList, GameTables, Ints, Scratch
 from ...simd.lanes import LANES, Lanes, count_up, is_set, lanes, load, most, store, where
-from ...simd.logarithm import log2_below
-from ...simd.parts import RUN, score_run
+from ...simd.parts import RUN, log2_below, score_run
 
 BIT = 1 << 24  # in the units of a cost. Each part is rounded alone, so their order cannot break a tie.
 MAX_MASS = 1 << 30  # of a board

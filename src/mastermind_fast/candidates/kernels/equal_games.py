@@ -5,8 +5,7 @@ from numpy.typing import NDArray
 
 from ...jit.decorators import entry, inline
 from ...model.numbering import Codes
-from ...simd.arrays import as_int
-from ...simd.hashing import mix
+from ...simd.arrays import as_int, mix
 
 
 @inline

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from ...model.problem import Problem
 from ...model.spec import GameSpec
 from ...simd.lanes import LANES
-from ...simd.multisets import multisets_of
-from ...simd.tables import aligned
+from ...simd.tables import aligned, multisets_of
 from .bounding import cache
 from .bounding.batch_floors import BATCH, BLOCKS, Candidates, MoveBatch
 from .bounding.groups import Kinds, nibbles_for

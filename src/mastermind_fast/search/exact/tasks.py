@@ -12,10 +12,7 @@ from ...model.spec import GameSpec
 from ...model.tree import COLUMNS, DEPTH, Tree
 from ...runtime.stop import Stop
 from ...simd.arrays import CodeList, GameTables
-from ...simd.multisets import multisets_pay
-from ...simd.orders import symmetries_of
-from ...simd.scratch import new_scratch
-from ...simd.tables import padded_to_blocks, tables_of
+from ...simd.tables import multisets_pay, new_scratch, padded_to_blocks, symmetries_of, tables_of
 from .bounding.estimates import OutOfWork
 from .bounding.floors import NEVER, NEVER_32
 from .bounding.moves import DROPPED, Moves

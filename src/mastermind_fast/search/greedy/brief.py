@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...model.problem import Problem
 from ...model.rules import UNMEASURED, Rule
-from ...simd.multisets import multisets_pay
+from ...simd.tables import multisets_pay
 
 _MOST_PAIRS = 1 << 24  # of a guess and a candidate
 _MOST_CODES = 1 << 16  # since the game's tables may have to be built

@@ -5,10 +5,15 @@ import numpy as np
 from ...model.numbering import Codes
 from ...model.problem import Position, Problem
 from ...runtime.stop import Stop
-from ...simd.multisets import multisets_of, multisets_pay
-from ...simd.orders import lowest_twins, symmetries_of
-from ...simd.scratch import new_scratch
-from ...simd.tables import padded_to_blocks, tables_of
+from ...simd.tables import (
+    lowest_twins,
+    multisets_of,
+    multisets_pay,
+    new_scratch,
+    padded_to_blocks,
+    symmetries_of,
+    tables_of,
+)
 from .scans.by_mass import find_mass_leaders
 from .scans.costs import NO_GUESS, OUTSIDER
 from .scans.leaders import COST, RANK, LeaderTerms, find_leaders

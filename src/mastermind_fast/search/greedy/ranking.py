@@ -13,10 +13,8 @@ from ...model.problem import Position, Problem
 from ...model.rules import Measure, Rule
 from ...runtime.stop import Stop
 from ...simd.lanes import LANES
-from ...simd.orders import lowest_twins, symmetries_of
 from ...simd.parts import size_table
-from ...simd.scratch import new_scratch
-from ...simd.tables import padded_to_blocks, tables_of
+from ...simd.tables import lowest_twins, new_scratch, padded_to_blocks, symmetries_of, tables_of
 from .scans.costs import add_part
 from .scans.mass_costs import cost_table, mass_table
 from .terms import mass_terms, rule_terms

@@ -7,9 +7,7 @@ import numpy as np
 from ...model.problem import Problem
 from ...model.spec import GameSpec
 from ...simd.lanes import LANES
-from ...simd.multisets import MAX_MULTISETS, NO_MULTISETS, multisets_of
-from ...simd.orders import fewest_moved
-from ...simd.tables import aligned, tables_of
+from ...simd.tables import MAX_MULTISETS, NO_MULTISETS, aligned, fewest_moved, multisets_of, tables_of
 from .scans import mark_scan
 from .scans.anagram_scan import AnagramScan
 from .scans.groups import Groups

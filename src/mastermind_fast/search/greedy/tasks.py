@@ -13,10 +13,15 @@ from ...model.tree import COLUMNS, DEPTH, FEEDBACK, GUESS, Tree, graft
 from ...runtime.stop import Stop
 from ...simd.arrays import CodeList, Ints
 from ...simd.lanes import LANES
-from ...simd.multisets import MAX_MULTISETS, multisets_of, multisets_pay
-from ...simd.orders import symmetries_of
-from ...simd.scratch import new_scratch
-from ...simd.tables import aligned, tables_of
+from ...simd.tables import (
+    MAX_MULTISETS,
+    aligned,
+    multisets_of,
+    multisets_pay,
+    new_scratch,
+    symmetries_of,
+    tables_of,
+)
 from .brief import JobKind
 from .ranking import ranked
 from .scans.groups import Groups

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...model.numbering import Codes
-from ...simd.orders import lowest_twins, symmetries_of
+from ...simd.tables import lowest_twins, symmetries_of
 from .table import FeedbackTable
 
 

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from ....jit.decorators import inline, kernel
 from ....simd.arrays import Bytes, CodeList, GameTables, as_int, as_size, first_lanes, pad
 from ....simd.lanes import LANES, Lanes, bits, lanes, load, mask_of, store, where
-from ....simd.parts import lay_out
-from ....simd.scoring import score_block
+from ....simd.parts import lay_out, score_block
 from .groups import count_kinds
 from .multiset_floors import MultisetFloors
 from .octets import (

@@ -14,8 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....jit.decorators import inline
-from ....simd.arrays import Int, as_int
-from ....simd.hashing import Key
+from ....simd.arrays import Int, Key, as_int
 from ....simd.lanes import read_once
 
 Cache: TypeAlias = NDArray[np.uint64]  # (entries, WORDS), with an even number of entries

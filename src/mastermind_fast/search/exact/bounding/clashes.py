@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from ....jit.decorators import inline, kernel
 from ....simd.arrays import Bytes, CodeList, GameTables, Scratch
 from ....simd.lanes import LANES, Lanes, bits, count_up, lanes, load, look_up, store, where
-from ....simd.parts import RUN, is_every_code, planes_of
-from ....simd.scoring import score_block, stored_block
+from ....simd.parts import RUN, is_every_code, planes_of, score_block, stored_block
 from .floors import price
 
 MOST_STEPS = 7000  # four candidates add eight times this at most, and then a sum is clipped to it

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ....jit.decorators import inline
 from ....simd.arrays import Bytes, CodeList, as_int, as_size
 from ....simd.lanes import Lanes, lanes, load, look_up
-from ....simd.multisets import Multisets
+from ....simd.tables import Multisets
 
 NIBBLE = 15  # two sums are counted in one byte, so in runs of so many candidates
 

@@ -20,8 +20,7 @@ from ....simd.lanes import (
     store,
     where,
 )
-from ....simd.logarithm import log2_below
-from ....simd.parts import count_parts, part_sizes
+from ....simd.parts import count_parts, log2_below, part_sizes
 from .floors import NEVER, NEVER_32, guess_floors, most_saved, parts_suffice, price, three_guesses
 
 DROPPED = 2**31 - 1  # the priority of a move that is not to be tried, or tried already

@@ -25,9 +25,9 @@ from ....simd.lanes import (
     lowest_bit,
     store,
 )
-from ....simd.multisets import Multisets
 from ....simd.parts import RUN
 from ....simd.symmetry import Likeness, colours_are_lowest
+from ....simd.tables import Multisets
 from .floors import NEVER, perfect_cost, price
 from .groups import Kinds, Listed, add_entry, bound_groups, clear_counts, count_kinds
 from .octets import Octets

@@ -7,7 +7,7 @@ from ....model.rules import AVERAGE
 from ....simd.arrays import CodeList, GameTables, Int, Ints, Scratch, blocks_for, first_lanes, pad
 from ....simd.lanes import LANES, bits, is_set, lanes, least, load, lowest_bit, most, set_bits, store, where
 from ....simd.parts import carry
-from ....simd.scorers.counts import feedback_id
+from ....simd.scorers import feedback_id
 from ....simd.split import sort_by_id, split
 from ....simd.symmetry import colours_are_lowest
 from .floors import NEVER, NEVER_32, guess_floors, perfect_cost

@@ -15,7 +15,7 @@ import numpy as np
 from ....jit.decorators import inline, kernel
 from ....simd.arrays import Bytes, CodeList, GameTables, as_size, blocks_for
 from ....simd.lanes import LANES, Lanes, count_bits, lanes, load, permute, store, where
-from ....simd.scorers.counts import feedback_id
+from ....simd.scorers import feedback_id
 
 OCTET = 8
 DIGITS = 6  # the rows of an octet's scores: three of blacks, and three of black plus white

@@ -9,10 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ....jit.decorators import inline, kernel
-from ....simd.arrays import Bytes, CodeList, GameTables, Int, Ints, as_int, as_size, blocks_for, first_lanes
-from ....simd.hashing import set_key
+from ....simd.arrays import (
+    Bytes,
+    CodeList,
+    GameTables,
+    Int,
+    Ints,
+    as_int,
+    as_size,
+    blocks_for,
+    first_lanes,
+    set_key,
+)
 from ....simd.lanes import LANES, bits, lanes, load, lowest_bit, most, set_bits, store
-from ....simd.scoring import score_block
+from ....simd.parts import score_block
 from ....simd.symmetry import Likeness, Symmetries, has_lower_twin
 from .batch_floors import (
     BATCH,

@@ -14,11 +14,10 @@ from numpy.typing import NDArray
 from ....errors import UnsoundError
 from ....jit.decorators import entry, expanded, inline, kernel
 from ....model.rules import AVERAGE
-from ....simd.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int
-from ....simd.hashing import mix, set_key
+from ....simd.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, mix, set_key
 from ....simd.lanes import is_set
-from ....simd.nodes import position_at, push_parts, write_node
 from ....simd.parts import RUN
+from ....simd.split import position_at, push_parts, write_node
 from ....simd.symmetry import Likeness, Symmetries, has_lower_twin, likeness, lowest_guesses
 from .estimates import bound_moves, estimate, estimate_parts, hopeful_moves, move_part
 from .floors import NEVER

@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....jit.decorators import inline, kernel
-from ....simd.arrays import CodeList, GameTables, as_int
-from ....simd.hashing import Key, mix, set_key
+from ....simd.arrays import CodeList, GameTables, Key, as_int, mix, set_key
 from ....simd.lanes import lowest_bit
 
 

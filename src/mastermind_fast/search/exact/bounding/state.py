@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....jit.decorators import generic, inline
-from ....simd.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch
-from ....simd.hashing import Key, set_key
+from ....simd.arrays import Bytes, CodeList, GameTables, Int, Ints, Key, Scratch, set_key
 from ....simd.hints import with_hints
 from ....simd.symmetry import Symmetries
 from .cache import Cache, recall, remember

@@ -11,8 +11,8 @@ import numpy as np
 from ....jit.decorators import body_of, generic
 from ....simd.arrays import CodeList, GameTables, Int, Ints, Scratch, blocks_for, pad
 from ....simd.lanes import LANES, Lanes, is_set, lanes, load, store, where
-from ....simd.multisets import Multisets
 from ....simd.symmetry import Symmetries
+from ....simd.tables import Multisets
 from .census import size_groups, take_census
 from .costs import RuleTerms, add_parts, guess_of, keep_best, no_guess
 from .groups import Groups

@@ -14,9 +14,9 @@ from ....jit.decorators import F, body_of, entry, inline, kernel
 from ....model.rules import FIRST, MINIMAX, MOST_PARTS, RANDOM
 from ....simd.arrays import Bytes, CodeList, GameTables, Ids, Int, Ints, Scratch, as_int, blocks_for, pad
 from ....simd.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, store, where
-from ....simd.multisets import Multisets
 from ....simd.parts import RUN, score_run, tally_ids
 from ....simd.symmetry import Likeness
+from ....simd.tables import Multisets
 from .anagram_scan import win_sizes
 from .census import KIND, Census, even_split, size_groups, take_census
 from .costs import (

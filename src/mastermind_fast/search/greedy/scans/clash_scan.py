@@ -12,8 +12,7 @@ from ....jit.decorators import inline, kernel
 from ....model.rules import ENTROPY, EXPECTED_SIZE, MINIMAX
 from ....simd.arrays import CodeList, GameTables, Scratch, blocks_for, pad
 from ....simd.lanes import LANES, bits, count_up, is_set, lanes, load, look_up, store
-from ....simd.parts import is_every_code, planes_of
-from ....simd.scoring import score_block, stored_block
+from ....simd.parts import is_every_code, planes_of, score_block, stored_block
 from .costs import Best, RuleTerms, ceiling, no_guess, perfect_cost
 from .plain_scan import scan
 

@@ -13,8 +13,7 @@ from ....jit.decorators import generic, inline, kernel
 from ....model.rules import EXPECTED_SIZE, MINIMAX, MOST_PARTS
 from ....simd.arrays import Bytes, CodeList, Int, Ints, as_int
 from ....simd.lanes import Lanes, bits, lanes, load, lowest_bit, where
-from ....simd.logarithm import log2_below
-from ....simd.parts import carry
+from ....simd.parts import carry, log2_below
 
 LOG_SCALE = 2**32  # the fixed point of RuleTerms.n_log_n
 MARGIN = 1.00002  # more than all the rounding in a float cost

@@ -12,10 +12,9 @@ from ....jit.decorators import inline, kernel
 from ....model.rules import ENTROPY, EXPECTED_SIZE, MINIMAX, MOST_PARTS
 from ....simd.arrays import Bytes, CodeList, GameTables, Int, Scratch, blocks_for, first_lanes
 from ....simd.lanes import LANES, Lanes, bits, count_up, is_set, lanes, load, lowest_bit, store, where
-from ....simd.multisets import Multisets
-from ....simd.parts import is_every_code, planes_of
-from ....simd.scoring import score_block, stored_block
+from ....simd.parts import is_every_code, planes_of, score_block, stored_block
 from ....simd.symmetry import Likeness, colours_are_lowest
+from ....simd.tables import Multisets
 from .mass_costs import (
     CODE,
     COUNT,

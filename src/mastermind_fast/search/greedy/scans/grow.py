@@ -6,14 +6,12 @@ import numpy as np
 
 from ....jit.decorators import entry, expanded, generic, inline
 from ....model.rules import FIRST, RANDOM
-from ....simd.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, pad
-from ....simd.hashing import mix
+from ....simd.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, mix, pad
 from ....simd.hints import list_allowed
 from ....simd.lanes import LANES, is_set
-from ....simd.multisets import Multisets
-from ....simd.nodes import position_at, push_position, push_split, write_node
-from ....simd.split import fewest_clashes
+from ....simd.split import fewest_clashes, position_at, push_position, push_split, write_node
 from ....simd.symmetry import Symmetries, is_trivial, likeness, lowest_guesses
+from ....simd.tables import Multisets
 from .costs import NO_GUESS, Best, RuleTerms, guess_of, no_guess
 from .groups import Groups
 from .multiset_scan import scan_multisets

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from ....jit.decorators import body_of, entry
 from ....simd.arrays import CodeList, GameTables, Ints, Scratch, pad
 from ....simd.lanes import LANES
-from ....simd.multisets import Multisets
 from ....simd.symmetry import Likeness, Symmetries, likeness
+from ....simd.tables import Multisets
 from .costs import Best, admit, no_guess
 from .groups import Groups
 from .multiset_scan import scan_multisets

@@ -13,8 +13,7 @@ from ....jit.decorators import entry, inline, kernel
 from ....model.rules import ENTROPY, EXPECTED_SIZE, MINIMAX, MOST_PARTS
 from ....simd.arrays import Bytes, CodeList, GameTables, Ids, Int, Ints, Scratch, as_int, blocks_for
 from ....simd.lanes import LANES, is_set
-from ....simd.parts import RUN, score_run
-from ....simd.scoring import count_colours, score_pair, stored_pair
+from ....simd.parts import RUN, count_colours, score_pair, score_run, stored_pair
 from .costs import NO_GUESS, OUTSIDER
 
 Longs: TypeAlias = NDArray[np.int64]

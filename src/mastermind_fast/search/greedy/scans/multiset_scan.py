@@ -13,8 +13,8 @@ from ....jit.decorators import generic, kernel
 from ....model.rules import MINIMAX
 from ....simd.arrays import CodeList, GameTables, Scratch, blocks_for
 from ....simd.lanes import LANES, is_set, load, lowest_bit, store, where
-from ....simd.multisets import Multisets
 from ....simd.symmetry import Likeness, Symmetries, colours_are_lowest, is_trivial, lowest_guesses
+from ....simd.tables import Multisets
 from .census import bound_groups, size_groups, take_census
 from .costs import OUTSIDER, Best, RuleTerms, is_counting, may_beat, perfect_cost
 from .groups import Groups, scan_guesses

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from ....candidates.turns import Board, Turns
 from ....jit.decorators import entry, inline, kernel
-from ....simd.arrays import Bytes, as_int, as_size
-from ....simd.hashing import mix
+from ....simd.arrays import Bytes, as_int, as_size, mix
 from ....simd.lanes import Lanes, bits, is_set, lanes, load, look_up, lowest_bit, store, where
 from .chance import below, random_word, two_places
 

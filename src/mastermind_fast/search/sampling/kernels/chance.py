@@ -3,8 +3,7 @@
 import numpy as np
 
 from ....jit.decorators import inline
-from ....simd.arrays import as_int
-from ....simd.hashing import mix
+from ....simd.arrays import as_int, mix
 
 
 @inline

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....jit.decorators import entry
-from ....simd.arrays import Ids, Ints, as_int
-from ....simd.hashing import mix
+from ....simd.arrays import Ids, Ints, as_int, mix
 from ....simd.lanes import LANES, bits, lanes, load, set_bits, store, where
 
 Words: TypeAlias = NDArray[np.int64]  # along the last axis, a bit for each guess
