@@ -18,9 +18,9 @@ from ..model.problem import Position, Problem, set_problem, state_problem
 from ..model.rules import UNMEASURED, WIN_BITS, Rule, check_rule
 from ..runtime.pool import run_one
 from ..runtime.stop import Stop
-from ..search.greedy.brief import JobKind
 from ..search.greedy.leaders import MAX_LEADERS, leaders
 from ..search.greedy.ranking import checked_costs, part_sizes, ranked, twins_at
+from ..search.greedy.tasks import JobKind
 from ..search.sampling.mending import no_fit
 from ..search.sampling.shortlist import shortlist
 from ..search.sampling.survey import Survey

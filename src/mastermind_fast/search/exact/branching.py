@@ -10,8 +10,7 @@ from ...model.tree import GUESS, Tree, graft, subtrees
 from ...runtime.checkpoint import Checkpoint
 from .bounding.floors import NEVER
 from .nodes import Assignment, LargeNode, Node, OnChange, SmallNode
-from .passes import Aim, Pass
-from .terms import Terms
+from .terms import Aim, Pass, Terms
 
 SMALL_UP_TO = 40  # candidates
 BRANCHING_UP_TO = 48  # distinct moves; a root with so few is too narrow to share out, so their parts are

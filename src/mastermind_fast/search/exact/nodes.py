@@ -18,9 +18,8 @@ from ...model.problem import Position
 from ...model.tree import Tree
 from ...runtime.checkpoint import Checkpoint, RecordKind, stored_tree
 from .bounding.floors import NEVER
-from .passes import Pass
 from .tasks import ListTask, MoveList, Outcome, SearchTask, Task
-from .terms import Terms
+from .terms import Pass, Terms
 
 STAMP = 1  # on stored bounds. Raise it on mending a fault that may have made one false.
 TASK_WORK = 1 << 28  # the pairs that make a task worth handing out

@@ -19,8 +19,7 @@ from .bounding.moves import DROPPED, Moves
 from .bounding.octets import MAX_PLACES
 from .bounding.search import best_tree, distinct_moves
 from .bounding.state import Search, Settings, Subproblem
-from .memory import new_levels, new_weights, shared_cache
-from .multiset_space import new_multiset_floors, new_refuter, new_shapes
+from .memory import new_levels, new_multiset_floors, new_refuter, new_shapes, new_weights, shared_cache
 from .terms import Terms, widened
 
 # On a large board of few pegs, parts are searched deeply, and a second round is dear.

@@ -13,7 +13,7 @@ from .scans.anagram_scan import AnagramScan
 from .scans.groups import Groups
 from .scans.mark_scan import MAX_MAPS, MarkScan
 from .scans.place_scan import MAX_PREFIXES, PlaceScan
-from .scans.shortcut import NoShortcut
+from .scans.plain_scan import NoShortcut
 
 Shortcut: TypeAlias = NoShortcut | AnagramScan | PlaceScan | MarkScan
 

@@ -1,7 +1,8 @@
 """The task of `solve`: growing a rule's trees for some sibling positions."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,13 +23,43 @@ from ...simd.tables import (
     symmetries_of,
     tables_of,
 )
-from .brief import JobKind
 from .ranking import ranked
-from .scans.groups import Groups
+from .scans.groups import COLOURS, Groups
 from .scans.grow import grow
-from .scans.slices import COLOURS
 from .shortcuts import shortcut_for
 from .terms import mass_terms, rule_terms
+
+# Telling which jobs are so brief that starting a thread for them would cost as much.
+
+_MOST_PAIRS = 1 << 24  # of a guess and a candidate
+_MOST_CODES = 1 << 16  # since the game's tables may have to be built
+
+_compiled: set[Hashable] = set()
+
+
+class JobKind(NamedTuple):
+    """What decides which kernels a job runs."""
+
+    name: Hashable
+    problem: Problem
+    rule: Rule
+
+    def is_brief(self, candidates: int) -> bool:
+        """Whether such a job is small, and one like it has run, so that nothing needs compiling."""
+        spec = self.problem.spec
+        small = len(spec) <= _MOST_CODES and max(candidates, len(spec.scoring)) * len(spec) <= _MOST_PAIRS
+        return small and not callable(self.rule) and self._kernels() in _compiled
+
+    def note_compiled(self) -> None:
+        if not callable(self.rule):
+            _compiled.add(self._kernels())
+
+    def _kernels(self) -> Hashable:
+        spec = self.problem.spec
+        by_multiset = multisets_pay(spec) and not self.problem.consistent
+        ways = by_multiset, self.rule in UNMEASURED, spec.weights is None
+        return self.name, type(spec.scoring), spec.scoring.dtype, *ways
+
 
 _LEVELS = 4  # a tree scans its candidates about so many times
 

@@ -9,12 +9,11 @@ from ....jit.decorators import generic, inline
 from ....simd.arrays import Bytes, CodeList, GameTables, Int, Ints, Key, Scratch, set_key
 from ....simd.hints import with_hints
 from ....simd.symmetry import Symmetries
-from .cache import Cache, recall, remember
+from .cache import Cache, Shapes, recall, remember, shape_key
 from .floors import counting_floor
 from .moves import Moves
 from .multiset_floors import MultisetFloors
 from .refuting import Refuter
-from .shapes import Shapes, shape_key
 
 CACHE_FROM = 10  # candidates; a smaller set is quicker to bound afresh than to look up
 SHAPES_FROM = 20  # and a smaller one than this is seldom searched for longer than its shape takes to find

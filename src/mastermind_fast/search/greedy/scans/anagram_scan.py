@@ -13,10 +13,10 @@ from ....simd.arrays import CodeList, GameTables, Int, Ints, Scratch, blocks_for
 from ....simd.lanes import LANES, Lanes, is_set, lanes, load, store, where
 from ....simd.symmetry import Symmetries
 from ....simd.tables import Multisets
-from .census import size_groups, take_census
 from .costs import RuleTerms, add_parts, guess_of, keep_best, no_guess
 from .groups import Groups
-from .shortcut import NOT_TAKEN, shortcut_guess
+from .multiset_scan import size_groups, take_census
+from .plain_scan import NOT_TAKEN, shortcut_guess
 
 
 class AnagramScan(NamedTuple):

@@ -18,7 +18,6 @@ from ....simd.parts import RUN, score_run, tally_ids
 from ....simd.symmetry import Likeness
 from ....simd.tables import Multisets
 from .anagram_scan import win_sizes
-from .census import KIND, Census, even_split, size_groups, take_census
 from .costs import (
     NO_GUESS,
     OUTSIDER,
@@ -57,9 +56,8 @@ from .mass_costs import (
     try_guess,
     try_ids,
 )
-from .multiset_scan import scan_multisets, scanned_as_few
-from .plain_scan import scan, scan_block
-from .shortcut import NOT_TAKEN
+from .multiset_scan import KIND, Census, even_split, scan_multisets, scanned_as_few, size_groups, take_census
+from .plain_scan import NOT_TAKEN, scan, scan_block
 
 COARSE_BITS = 30
 TALLY_FROM = 4  # candidates in a run; fewer are quicker to add lane by lane

@@ -15,8 +15,7 @@ from ....simd.tables import Multisets
 from .costs import NO_GUESS, Best, RuleTerms, guess_of, no_guess
 from .groups import Groups
 from .multiset_scan import scan_multisets
-from .plain_scan import scan
-from .shortcut import NOT_TAKEN, shortcut_guess
+from .plain_scan import NOT_TAKEN, scan, shortcut_guess
 
 ORDERS_FROM = 256  # with fewer candidates, looking for symmetries of the places does not pay
 

@@ -26,7 +26,7 @@ from .costs import (
     perfect_cost,
     run_length,
 )
-from .shortcut import NOT_TAKEN, shortcut_guess
+from .plain_scan import NOT_TAKEN, shortcut_guess
 
 MAX_PREFIXES = 1024  # so that their counts stay in cache
 
