@@ -6,7 +6,7 @@ import pytest
 
 import mastermind_fast as mm
 from mastermind_fast.candidates import backtracking
-from mastermind_fast.search.sampling import mending, rule
+from mastermind_fast.search.sampling import drawing, rule
 from mastermind_fast.search.sampling.effort import Effort
 
 WIDE, SECRET, ALL = ("-p", 20, "-c", 20), "K1J2I3H4G5F6E7D8C9BA", "123456789ABCDEFGHIJK"
@@ -44,7 +44,7 @@ def test_a_dialogue_finds_a_wrong_row(run):
 
 
 def test_assist_says_when_it_only_found_none(run, monkeypatch):
-    for module in (rule, mending):
+    for module in (rule, drawing):
         monkeypatch.setattr(module, "effort_for", lambda *_: Effort(64, 10, 10, 10, 1 << 14))
     monkeypatch.setattr(backtracking, "MAX_STEPS", 10)
     assert "though there may be one" in run("assist", *WIDE, f"{ALL}:17b2w").out

@@ -13,11 +13,11 @@ from support import boards, codes_of, family, secrets_of, text_of
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.candidates import backtracking
-from mastermind_fast.candidates.turns import board_of, turns_of
+from mastermind_fast.candidates.clues import board_of, turns_of
 from mastermind_fast.game import make_game, spec_of
 from mastermind_fast.model.history import parse_history
 from mastermind_fast.runtime.stop import Stop
-from mastermind_fast.search.sampling import mending, rule
+from mastermind_fast.search.sampling import drawing, rule
 from mastermind_fast.search.sampling.annealing import annealed
 from mastermind_fast.search.sampling.effort import MAX_DRAWS, Effort
 
@@ -52,7 +52,7 @@ def cost(game, guess, left):
 @pytest.fixture
 def feeble(monkeypatch):
     """Searches that give up at once."""
-    for module in (rule, mending):
+    for module in (rule, drawing):
         monkeypatch.setattr(module, "effort_for", lambda *_: Effort(64, 10, 10, 10, 1 << 14))
     monkeypatch.setattr(backtracking, "MAX_STEPS", 10)
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from .. import checks
 from ..candidates import counting
 from ..errors import ContradictionError, MastermindError
 from ..game import Game, spec_of
+from ..jit.decorators import entry, inline, kernel
 from ..model.hard_mode import check_hard
 from ..model.history import History, Row, history_reader, is_won, narrow, require_candidates
 from ..model.numbering import Codes
@@ -19,9 +21,99 @@ from ..model.spec import GameSpec
 from ..runtime.pool import count_workers, run_all, run_one
 from ..runtime.stop import Stop
 from ..search.greedy.ranking import twins_at
-from ..simd.lanes import LANES
+from ..simd.arrays import CodeList, GameTables, Ints, Scratch
+from ..simd.lanes import LANES, Lanes, count_up, is_set, lanes, load, most, store, where
+from ..simd.parts import RUN, log2_below, score_run
 from ..simd.tables import new_scratch, padded_to_blocks, tables_of
-from .kernels.across import BIT, MAX_MASS, Boards, add_costs
+
+# The cost of every guess over several boards: m·log₂ m for each part, as a share of its board's mass.
+
+BIT = 1 << 24  # in the units of a cost. Each part is rounded alone, so their order cannot break a tie.
+MAX_MASS = 1 << 30  # of a board
+_LINE = 16  # lanes whose masses share a cache line. Those of all the lanes would not fit the cache.
+
+
+class Boards(NamedTuple):
+    """Distinct sets of candidates, end to end."""
+
+    members: CodeList
+    weights: Ints  # of each member
+    starts: NDArray[np.int64]  # by board: its first member; and then the end
+    units: NDArray[np.float32]  # BIT over its mass
+    copies: NDArray[np.int64]  # how many boards have this set
+
+
+@inline
+def _cost(masses: Lanes, unit: float) -> Lanes:
+    mass = lanes(masses, np.float32)
+    return lanes(mass * unit * log2_below(max(mass, 1)), np.int32)
+
+
+@kernel(compact=True)
+def _cost_by_pairs(weights: Ints, unit: float, scratch: Scratch) -> Lanes:
+    """From `scratch.values`. A part is counted at its first candidate."""
+    total = lanes(0, np.int32)
+    for index in range(len(weights)):
+        value, earlier = load(scratch.values, index), lanes(0, np.uint8)
+        for other in range(index):
+            earlier = count_up(earlier, load(scratch.values, other) == value)
+        wide, mass = lanes(value, np.int32), lanes(0, np.int32)
+        for other in range(index, len(weights)):
+            mass += where(
+                lanes(load(scratch.values, other), np.int32) == wide, lanes(weights[other], np.int32), 0
+            )
+        total += _cost(where(lanes(earlier, np.int32) == 0, mass, 0), unit)
+    return total
+
+
+@kernel
+def _add_masses(weights: Ints, scratch: Scratch) -> None:
+    """From `scratch.values` to a row of `scratch.sizes` for each feedback id."""
+    for first in range(0, LANES, _LINE):
+        for index, weight in enumerate(weights):
+            for lane in range(_LINE):
+                scratch.sizes[scratch.values[index, first + lane], first + lane] += weight
+
+
+@kernel(compact=True)
+def _cost_by_id(ids: int, unit: float, scratch: Scratch) -> Lanes:
+    """From `scratch.sizes`, which it clears."""
+    total = lanes(0, np.int32)
+    for id_ in range(ids):
+        masses = load(scratch.sizes, id_)
+        if most(masses):
+            total += _cost(masses, unit)
+            store(scratch.sizes, id_, 0)
+    return total
+
+
+@entry
+def add_costs(
+    tables: GameTables,
+    boards: Boards,
+    guesses: CodeList,
+    blocks: tuple[int, int],
+    costs: NDArray[np.int64],
+    scratch: Scratch,
+) -> None:
+    """Add to the rows of `costs` for this range of blocks. `scratch.sizes` starts as zeros."""
+    for board, unit in enumerate(boards.units):
+        first, end = boards.starts[board], boards.starts[board + 1]
+        are_few = end - first <= RUN and (end - first) ** 2 <= 2 * tables.feedbacks
+        for block in range(blocks[0], blocks[1]):
+            for start in range(first, end, RUN):
+                if is_set(scratch.stop):
+                    return
+                stop = min(start + RUN, end)
+                score_run(tables, boards.members[start:stop], guesses, block, scratch)
+                if not are_few:
+                    _add_masses(boards.weights[start:stop], scratch)
+            if are_few:
+                cost = _cost_by_pairs(boards.weights[first:end], unit, scratch)
+            else:
+                cost = _cost_by_id(tables.feedbacks, unit, scratch)
+            store(costs, block, load(costs, block) + lanes(cost, np.int64) * boards.copies[board])
+
 
 RULE = "expected-guesses"  # for the last board that is open
 WIN_BITS = 2  # what finishing a board is worth

@@ -21,9 +21,8 @@ from ..runtime.stop import Stop
 from ..search.greedy.leaders import MAX_LEADERS, leaders
 from ..search.greedy.ranking import checked_costs, part_sizes, ranked, twins_at
 from ..search.greedy.tasks import JobKind
-from ..search.sampling.mending import no_fit
-from ..search.sampling.shortlist import shortlist
-from ..search.sampling.survey import Survey
+from ..search.sampling.drawing import no_fit
+from ..search.sampling.survey import Survey, shortlist
 
 MAX_RANKED = 1 << 22  # guesses in one list, each of which takes about 500 bytes
 

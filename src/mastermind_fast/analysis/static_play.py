@@ -14,8 +14,7 @@ from ..runtime.stop import Stop
 from ..search.static.cases import whole_case
 from ..search.static.exchanging import first_set
 from ..search.static.search import GapCloser
-from ..search.static.table import FeedbackTable
-from ..search.static.twins import twins_after
+from ..search.static.table import FeedbackTable, twins_after
 
 
 @dataclass(frozen=True)

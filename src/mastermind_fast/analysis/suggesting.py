@@ -11,7 +11,7 @@ from ..model.rules import SAMPLED, Rule, check_any_rule
 from ..model.spec import GameSpec
 from ..play.assistant import default_rule
 from ..search.greedy.builder import choose
-from ..search.sampling.mending import NONE_FOUND
+from ..search.sampling.drawing import NONE_FOUND
 from ..search.sampling.rule import Sampled
 
 

@@ -1,14 +1,18 @@
-"""Turns in one form for every scoring that has `Sums`."""
+"""Turns as the kernels take them."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..model.history import Row
 from ..model.numbering import Codes, Planes
 from ..model.scorings.scoring import BARRED, Scoring, Sums
 from ..model.spec import GameSpec
+
+# Turns in one form for every scoring that has `Sums`.
 
 
 class Clues(NamedTuple):
@@ -51,3 +55,37 @@ def ids_by_tally(scoring: Scoring) -> NDArray[np.int64]:
     fits = (sums.fewest <= black) & (black <= sums.most)
     ids: NDArray[np.int64] = (fits & (shared * sums.shared_weights[:, 0] == sums.shared)).argmax(1)
     return ids
+
+
+# A history as the kernels take it where the feedback counts blacks, on a board of any size.
+
+
+class Board(NamedTuple):
+    places: int
+    colours: int
+    barred: int  # the colour that no code starts with, or -1
+    repeats: bool  # in a secret
+    guess_repeats: bool
+    tells_shared: bool  # or else just the blacks
+
+
+class Turns(NamedTuple):
+    pegs: NDArray[np.uint8]  # (turns, places)
+    blacks: NDArray[np.uint8]
+    shared: NDArray[np.uint8]  # black plus white, if that is told
+
+
+def board_of(spec: GameSpec) -> Board:
+    rules = spec.definition
+    barred = -1 if rules.barred_leader is None else rules.barred_leader
+    return Board(
+        spec.pegs, spec.colours, barred, rules.repeats, rules.codes_repeat, spec.scoring.splits_by_multiset
+    )
+
+
+def turns_of(spec: GameSpec, rows: Sequence[Row]) -> Turns:
+    """A row that is there twice counts once."""
+    distinct, sums = dict.fromkeys(rows), sums_of(spec.scoring)
+    pegs = np.array([spec.codebook.pegs(guess) for guess, _ in distinct], np.uint8).reshape(-1, spec.pegs)
+    ids = np.array([feedback for _, feedback in distinct], np.int64)
+    return Turns(pegs, sums.most[ids], sums.shared[ids])

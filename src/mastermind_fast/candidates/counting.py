@@ -229,7 +229,7 @@ def _by_game(
     *more: Codes,
 ) -> None:
     """Have `write` make each distinct game's result from its candidates. `more` tells games apart too."""
-    from .spreading import fill_rows
+    from .sharing import fill_rows
 
     def fill(games: Codes, _: object) -> None:
         for game in games:

@@ -11,8 +11,7 @@ from ..model.numbering import Planes
 from ..model.scorings.scoring import FeedbackIds
 from ..model.spec import GameSpec
 from . import counting
-from .guesses import Guesses, opener_kinds
-from .tracking import Floats, Tracker, make_tracker
+from .tracking import Floats, Guesses, Tracker, make_tracker, opener_kinds
 
 Mask: TypeAlias = NDArray[np.bool_]
 

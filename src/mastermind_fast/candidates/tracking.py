@@ -1,4 +1,4 @@
-"""Following the candidates of many games from turn to turn, each kind of game in the way that suits it."""
+"""Following the candidates of many games from turn to turn."""
 
 from abc import ABC, abstractmethod
 from typing import Any, TypeAlias
@@ -7,17 +7,40 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..forking import lazy
-from ..model.numbering import Codes, pieces
+from ..model.numbering import Codes, Planes, multiset_keys, pieces
 from ..model.scorings.scoring import MAX_LISTED_PEGS
-from ..model.spec import GameSpec
+from ..model.spec import GameSpec, Symmetry
 from ..simd.lanes import LANES
 from . import carried, counting, paired
+from .carried import Carried, Fits, Standing, narrow_listed, narrow_ready
 from .clues import sums_of
-from .guesses import Guesses, opener_kinds
-from .kernels.carried import Carried, Fits, Standing, narrow_listed, narrow_ready
-from .kernels.listed import Longs
-from .spreading import Rows, first_alike
-from .threads import count_threads
+from .listed import Longs
+from .sharing import Rows, count_threads, first_alike
+
+# The guesses of one turn in many games.
+
+
+class Guesses:
+    """A column of pegs for each game. Where a game takes no turn, they may be any colours."""
+
+    def __init__(self, spec: GameSpec, planes: Planes) -> None:
+        self._spec, self.planes = spec, planes
+
+    @lazy
+    def codes(self) -> Codes:
+        return self._spec.codebook.numbering.numbers(self.planes)
+
+
+def opener_kinds(spec: GameSpec, guesses: Planes) -> Codes:
+    """A number for each first guess. Those with the same number have parts of the same sizes and masses."""
+    is_whole = not (spec.definition.secrets or spec.definition.weights)
+    if is_whole and spec.pegs <= MAX_LISTED_PEGS and spec.symmetry == Symmetry((1 << spec.colours) - 1, 0):
+        copies = (guesses[:, None] == guesses).sum(0, np.uint8)  # of each peg's colour
+        return multiset_keys(copies - 1, spec.pegs)
+    return spec.codebook.numbering.numbers(guesses)
+
+
+# Following the candidates of many games from turn to turn, each kind of game in the way that suits it.
 
 Floats: TypeAlias = NDArray[np.float64]
 

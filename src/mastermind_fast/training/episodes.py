@@ -15,7 +15,7 @@ from ..analysis.guessing import next_guesses
 from ..analysis.suggesting import rule_for
 from ..candidates import counting
 from ..candidates.referee import Detail, Mask, Referee, check_detail
-from ..candidates.threads import count_threads
+from ..candidates.sharing import count_threads
 from ..checks import MAX_ARRAY_BYTES
 from ..errors import MastermindError, TooLargeError, quote
 from ..formats.header import read_game

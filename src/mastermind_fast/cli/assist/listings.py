@@ -38,7 +38,7 @@ def suspect_rows(spec: GameSpec, rows: Sequence[Row], verdict: str) -> list[str]
     if is_listable := spec.codebook.is_listable:
         fixes = mends(spec, rows)
     else:
-        from ...search.sampling.mending import found_mends
+        from ...search.sampling.drawing import found_mends
 
         fixes = found_mends(spec, rows)
     unmarked = "Two or more rows are wrong:" if is_listable else "Check the rows:"

@@ -12,8 +12,7 @@ from ...runtime.pool import Pool
 from ...runtime.stop import Stop
 from ..checker import games, proof, rules
 from ..checker.reading import Array, Certificate, Question
-from .batches import Claims, Line, Step, Steps
-from .tables import ClaimTables, OpenGuesses, Part
+from .tables import Claims, ClaimTables, Line, OpenGuesses, Part, Step, Steps
 
 FEW_MOVES = 48  # a position with no more is too narrow to share out, so its parts are shared instead,
 LARGE_FROM = 1_000  # if it has this many candidates

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ...candidates.clues import board_of
 from ...candidates.counting import as_rows
-from ...candidates.turns import board_of
 from ...errors import NoneFoundError
 from ...model.history import Row
 from ...model.numbering import Codes
@@ -14,10 +14,9 @@ from ...runtime.pool import run_all, run_one
 from ...runtime.stop import Stop
 from .chance import key_of
 from .climbing import climbed
-from .drawing import Draws, draw
+from .drawing import NONE_FOUND, Draws, draw, no_fit
 from .effort import can_anneal, effort_for
-from .mending import NONE_FOUND, no_fit
-from .plain import climb_plainly
+from .plain_climb import climb_plainly
 
 _MOST_IN_A_TASK = 8  # positions
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from ...runtime.stop import Stop
 from ...simd.arrays import Ints
-from .kernels.pairs import Pairs, add_clashes
-from .table import FeedbackTable
+from .table import FeedbackTable, Pairs, add_clashes
 
 _PAIRS = 1 << 11  # by which a guess is judged, at most
 _STEPS = 50  # in one run

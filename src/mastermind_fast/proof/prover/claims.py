@@ -5,13 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....jit.decorators import entry, inline, kernel
-from ...checker.positions import FLOOR, WIN, Int, Position, ScoredGame, follow, mass, position
-from ...checker.reading import NEVER, Array
-from ...checker.rules import Workspace, guess_floor, mark_open, most_parts, price
-from ...checker.twins import list_lowest
-from .permutations import add_permutations
-from .table import COUNT, EXACT, FIRST, IS_RAISED, KNOWN, RAISED, ClaimTable, Full, Symmetry, row_of
+from ...jit.decorators import entry, inline, kernel
+from ..checker.positions import FLOOR, WIN, Int, Position, ScoredGame, follow, mass, position
+from ..checker.reading import NEVER, Array
+from ..checker.rules import Workspace, guess_floor, mark_open, most_parts, price
+from ..checker.twins import list_lowest
+from .positions import (
+    COUNT,
+    EXACT,
+    FIRST,
+    IS_RAISED,
+    KNOWN,
+    RAISED,
+    ClaimTable,
+    Full,
+    Symmetry,
+    add_permutations,
+    row_of,
+)
 
 ROW, LOWER, MASS, PART = range(4)  # of an open part on the stack; its mass is 0 once its floor is its cost
 CODE_BITS = 24
