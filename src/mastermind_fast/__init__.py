@@ -60,12 +60,10 @@ if TYPE_CHECKING:
     from .analysis.across import suggest_across
     from .analysis.evaluating import Evaluation, evaluate
     from .analysis.grading import grade
-    from .analysis.guessing import best_guesses
-    from .analysis.openers import openers
-    from .analysis.ranking import rank_guesses
+    from .analysis.guessing import best_guesses, suggest
+    from .analysis.ranking import openers, rank_guesses
     from .analysis.review import review, review_many
     from .analysis.static_play import static
-    from .analysis.suggesting import suggest
     from .certificates import check_certificate
     from .game import Game
     from .model.scorings.black_white import Feedback

@@ -139,7 +139,7 @@ class Strategy:
 
         `depth` cuts a DOT picture after so many guesses.
         """
-        from .formats.tree_files import save
+        from .formats.trees.files import save
 
         save(self._played, path, format, depth)
 
@@ -192,6 +192,6 @@ def load(path: str | os.PathLike[str], game: Game | None = None) -> Strategy:
 
     `game` is what the file must be for. It is needed only for a file from elsewhere on an unusual board.
     """
-    from .formats import tree_files
+    from .formats.trees import files
 
-    return strategy_of(tree_files.load(path, None if game is None else spec_of(game)))
+    return strategy_of(files.load(path, None if game is None else spec_of(game)))

@@ -13,7 +13,7 @@ from mastermind_fast.game import spec_of
 from mastermind_fast.model.history import parse_history
 from mastermind_fast.model.scorings import SCORINGS
 from mastermind_fast.play import puzzles
-from mastermind_fast.play.difficulty import Solver
+from mastermind_fast.play.puzzles import Solver
 
 
 def clue_in_words(game, feedback, noun="digit"):

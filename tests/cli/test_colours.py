@@ -35,7 +35,7 @@ def test_digits_take_the_palette_in_turn():
 
 
 def test_each_colour_has_a_look_of_its_own():
-    style = files("mastermind_fast.formats.page").joinpath("page.css").read_text("utf-8")
+    style = files("mastermind_fast.formats.trees.page").joinpath("page.css").read_text("utf-8")
     for looks in dict(re.findall(r"\.(\w+) \{ (.*?) \}", style)), paint._INKS:
         assert len({looks[name] for name in [*COLOURS, NEUTRAL]}) == len(COLOURS) + 1
 

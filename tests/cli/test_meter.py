@@ -11,7 +11,7 @@ import pytest
 
 import mastermind_fast as mm
 from mastermind_fast.cli import board, meter
-from mastermind_fast.formats import json_tree
+from mastermind_fast.formats.trees import json_tree
 
 
 class Screen(io.StringIO):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from support import ROOT, RULES, codes_of, family, games, problems, replayed, same_tree
 
 import mastermind_fast as mm
-from mastermind_fast.formats import json_tree, knuth, tree_files
+from mastermind_fast.formats.trees import files, json_tree, knuth
 from mastermind_fast.game import spec_of
 from mastermind_fast.strategy import strategy_of, tree_of
 
@@ -29,7 +29,7 @@ TWO_BY_THREE = "9(12: 1, 2, 1; 0, 4(11x); 1)"
 
 
 def parse(text):
-    return strategy_of(tree_files.parse(text))
+    return strategy_of(files.parse(text))
 
 
 @pytest.mark.parametrize("name", ["tree.json", "tree.txt", "tree.tree", "tree.games"])
@@ -272,7 +272,7 @@ def test_other_refusals(knuth, tmp_path, monkeypatch):
     ]:
         with pytest.raises(mm.StrategyFileError, match=message):
             call()
-    monkeypatch.setattr(tree_files, "MAX_BYTES", 100)
+    monkeypatch.setattr(files, "MAX_BYTES", 100)
     for call in (lambda: mm.load(DATA / "version-1.json"), lambda: knuth.save(tmp_path / "tree.json")):
         with pytest.raises(mm.TooLargeError):
             call()
@@ -284,7 +284,7 @@ def test_a_failed_save_keeps_the_old_file(knuth, tmp_path, monkeypatch):
         yield next(json_tree.write(strategy))
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setitem(tree_files._WRITERS, "json", fail)
+    monkeypatch.setitem(files._WRITERS, "json", fail)
     (tmp_path / "tree.json").write_text("old")
     with pytest.raises(mm.StrategyFileError, match="No space"):
         knuth.save(tmp_path / "tree.json")

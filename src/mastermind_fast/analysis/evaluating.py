@@ -21,9 +21,9 @@ from ..model.spec import MAX_BOARDS, GameSpec
 from ..runtime.pool import count_workers
 from ..runtime.progress import Progress, Reporter, reporter
 from ..strategy import Strategy
+from .guessing import rule_for
 from .players import LOST, Match, Player, Results, check_strategy, play_callable, play_rule, play_strategy
 from .players_across import PlayerAcross, draw_across, play_across
-from .suggesting import rule_for
 
 DEFAULT_GAMES = 1000
 ALL_UP_TO = 10_000  # secrets, which are each played once unless a number of games is given

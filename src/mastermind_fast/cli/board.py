@@ -16,7 +16,7 @@ from ..formats.files import name_of
 from ..formats.frequencies import read_weights
 from ..formats.inputs import read_secrets, read_words
 from ..formats.records import Columns, key_of
-from ..formats.tree_files import load
+from ..formats.trees.files import load
 from ..game import Game, game_of, make_game, spec_of
 from ..model.alphabet import spell
 from ..model.definition import DIGITS, define_board

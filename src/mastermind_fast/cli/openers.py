@@ -14,7 +14,7 @@ from .meter import Meter
 from .terminal import say
 
 if TYPE_CHECKING:
-    from ..analysis.openers import Opener
+    from ..analysis.ranking import Opener
 
 
 @click.command()
@@ -27,7 +27,7 @@ def openers(board: BoardOptions, rule: str, workers: int | None, plot: str | Non
     """Compare the distinct first guesses."""
     with Meter("openers") as meter:
         from ..analysis import plots
-        from ..analysis.openers import openers
+        from ..analysis.ranking import openers
 
         game = board.game()
         outputs.protect([plot], board.files)

@@ -10,8 +10,7 @@ from ..formats.prompts import noun_of
 from ..game import Game, spec_of
 from ..model.history import parse_history
 from ..model.scorings.scoring import FeedbackValue
-from ..play.difficulty import Solver
-from ..play.puzzles import DIFFICULTIES, MAX_PUZZLES, Puzzle, puzzles
+from ..play.puzzles import DIFFICULTIES, MAX_PUZZLES, Puzzle, Solver, puzzles
 from . import display, options
 from .board import BoardOptions, board_options
 from .meter import Meter

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ..errors import MastermindError
-from ..formats import tree_files
+from ..formats.trees import files
 from ..game import Game, spec_of
 from ..strategy import Strategy
 from .options import Command, several
@@ -26,7 +26,7 @@ class SaveOptions:
     def check(self, game: Game) -> str | None:
         """The format to write, if any. Call it before the work."""
         if self.path is not None:
-            return tree_files.check_save(spec_of(game), self.path, self.format, self.depth)
+            return files.check_save(spec_of(game), self.path, self.format, self.depth)
         if self.format is not None or self.depth is not None:
             raise MastermindError(f"{'--format' if self.format else '--depth'} goes with --save")
         return None
@@ -51,9 +51,9 @@ def save_options(command: Command) -> Command:
         ),
         click.option(
             "--format",
-            type=click.Choice(tree_files.FORMATS),
+            type=click.Choice(files.FORMATS),
             metavar="NAME",
-            help=f"Overrides the ending of --save: {', '.join(tree_files.FORMATS)}.",
+            help=f"Overrides the ending of --save: {', '.join(files.FORMATS)}.",
         ),
         click.option("--depth", type=int, metavar="N", help="Cut a DOT picture after N guesses."),
     )(with_save)

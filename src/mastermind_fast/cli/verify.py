@@ -5,8 +5,7 @@ import numpy as np
 
 from ..errors import MastermindError
 from ..formats.files import name_of
-from ..formats.replay import InferredTree, check_hard_mode
-from ..formats.tree_files import READABLE, is_certificate
+from ..formats.trees.files import READABLE, InferredTree, check_hard_mode, is_certificate
 from ..game import spec_of
 from ..model.history import narrow
 from ..model.tree import GameTree

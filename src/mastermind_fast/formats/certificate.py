@@ -27,8 +27,8 @@ from ..runtime import sources
 from ..runtime.checkpoint import Checkpoint, RecordKind
 from ..runtime.progress import Progress, Reporter
 from . import files
-from .header import Header
-from .replay import replay
+from .trees.files import replay
+from .trees.header import Header
 
 keep_checker()
 

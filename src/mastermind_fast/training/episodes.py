@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 
 from .. import checks
 from ..analysis.grading import read_secrets
-from ..analysis.guessing import next_guesses
-from ..analysis.suggesting import rule_for
+from ..analysis.guessing import next_guesses, rule_for
 from ..candidates import counting
 from ..candidates.referee import Detail, Mask, Referee, check_detail
 from ..candidates.sharing import count_threads
 from ..checks import MAX_ARRAY_BYTES
 from ..errors import MastermindError, TooLargeError, quote
-from ..formats.header import read_game
+from ..formats.trees.header import read_game
 from ..game import Game, game_of, spec_of
 from ..model.hard_mode import check_hard
 from ..model.numbering import Codes, Planes

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...candidates.clues import ids_by_tally
-from ...model.alphabet import letters
-from ...model.hard_mode import HARD_RULE
-from ...model.scorings.scoring import Scoring
-from ...model.spec import GameSpec
-from ...model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, GameTree
-from ..appearance import colours_of, title
+from ....candidates.clues import ids_by_tally
+from ....model.alphabet import letters
+from ....model.hard_mode import HARD_RULE
+from ....model.scorings.scoring import Scoring
+from ....model.spec import GameSpec
+from ....model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, GameTree
+from ...appearance import colours_of, title
 from ..header import has_every_candidate, keeps_to_hard_mode
 
 # Each script uses those before it.

@@ -7,17 +7,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import StrategyFileError, quote
-from ..model.alphabet import fold
-from ..model.definition import define_board, define_secrets, define_words
-from ..model.hard_mode import forbidden_nodes
-from ..model.history import Row, as_history, narrow, parse_history
-from ..model.numbering import Codes
-from ..model.scorings import DEFAULT_SCORING
-from ..model.scorings.by_place import ByPlace
-from ..model.spec import GameSpec, make_spec
-from ..model.tree import GameTree
-from ..model.weights import MAX_MASS, with_masses
+from ...errors import StrategyFileError, quote
+from ...model.alphabet import fold
+from ...model.definition import define_board, define_secrets, define_words
+from ...model.hard_mode import forbidden_nodes
+from ...model.history import Row, as_history, narrow, parse_history
+from ...model.numbering import Codes
+from ...model.scorings import DEFAULT_SCORING
+from ...model.scorings.by_place import ByPlace
+from ...model.spec import GameSpec, make_spec
+from ...model.tree import GameTree
+from ...model.weights import MAX_MASS, with_masses
 
 FORMAT = "mastermind-fast-strategy"
 VERSION = 3  # a file has the lowest version that can say what it holds

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterator
 
-from ..errors import StrategyFileError, quote
-from ..model.numbering import pieces
-from ..model.replay import Sketch
-from ..model.spec import GameSpec
-from ..model.tree import DEPTH, FEEDBACK, GUESS, GameTree
+from ...errors import StrategyFileError, quote
+from ...model.numbering import pieces
+from ...model.replay import Sketch
+from ...model.spec import GameSpec
+from ...model.tree import DEPTH, FEEDBACK, GUESS, GameTree
 from .header import MAX_DEPTH, TOO_DEEP, Header, field, parse_json, read_header, write_header
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..errors import plural
-from ..model.numbering import pieces
-from ..model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, GameTree
+from ...errors import plural
+from ...model.numbering import pieces
+from ...model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, GameTree
 from .header import FORMAT
 
 _VERSION = 1

@@ -7,12 +7,12 @@ from itertools import islice
 
 import numpy as np
 
-from ..errors import FaultyTreeError, InvalidCodeError, StrategyFileError, quote
-from ..model.alphabet import letters
-from ..model.numbering import pieces
-from ..model.replay import Sketch
-from ..model.spec import GameSpec
-from ..model.tree import GameTree
+from ...errors import FaultyTreeError, InvalidCodeError, StrategyFileError, quote
+from ...model.alphabet import letters
+from ...model.numbering import pieces
+from ...model.replay import Sketch
+from ...model.spec import GameSpec
+from ...model.tree import GameTree
 from . import lines
 from .header import (
     MAX_DEPTH,

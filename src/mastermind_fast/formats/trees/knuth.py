@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NoReturn
 
-from ..errors import FaultyTreeError, MastermindError, StrategyFileError, quote
-from ..model.definition import DEFAULT_SYMBOLS, DIGITS, define_board
-from ..model.replay import Sketch
-from ..model.scorings.black_white import Feedback
-from ..model.spec import GameSpec, make_spec
-from ..model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, GameTree, parents
+from ...errors import FaultyTreeError, MastermindError, StrategyFileError, quote
+from ...model.definition import DEFAULT_SYMBOLS, DIGITS, define_board
+from ...model.replay import Sketch
+from ...model.scorings.black_white import Feedback
+from ...model.spec import GameSpec, make_spec
+from ...model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, GameTree, parents
 from .header import MAX_DEPTH, TOO_DEEP, Header, read_comment, write_comment
 
 _RESERVED = "():;,=#*"

@@ -1,0 +1,1 @@
+"""The formats of a saved strategy, a module for each. `files` lists them."""
