@@ -73,7 +73,7 @@ if TYPE_CHECKING:
 else:
     _HOMES = {
         "Evaluation": ".analysis.evaluating",
-        "Feedback": ".games.scorings.black_white",
+        "Feedback": ".model.scorings.black_white",
         "Game": ".game",
         "Strategy": ".strategy",
         "Turn": ".strategy",
@@ -82,15 +82,15 @@ else:
         "evaluate": ".analysis.evaluating",
         "grade": ".analysis.grading",
         "load": ".strategy",
-        "openers": ".analysis.openers",
+        "openers": ".analysis.ranking",
         "optimal": ".solving",
-        "puzzles": ".analysis.puzzles",
+        "puzzles": ".play.puzzles",
         "rank_guesses": ".analysis.ranking",
         "review": ".analysis.review",
         "review_many": ".analysis.review",
         "solve": ".solving",
         "static": ".analysis.static_play",
-        "suggest": ".analysis.suggesting",
+        "suggest": ".analysis.guessing",
         "suggest_across": ".analysis.across",
     }
 

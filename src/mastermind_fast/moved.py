@@ -12,10 +12,16 @@ from typing import Any
 RETIRED = "retired"  # in place of a module: any other name is a private class, whose fields a migration reads
 
 MOVES = {
-    "definition": ["games.definition"],
-    "feedback": ["games.scorings.black_white"],
-    "formats.strategies": ["strategy", "formats.tree_files"],
-    "history": ["games.history"],
+    "analysis.openers": ["analysis.ranking"],
+    "analysis.puzzles": ["play.puzzles"],
+    "analysis.suggesting": ["analysis.guessing"],
+    "definition": ["model.definition"],
+    "feedback": ["model.scorings.black_white"],
+    "formats.strategies": ["strategy", "formats.trees.files"],
+    "games": [],
+    "games.definition": ["model.definition"],
+    "games.spec": ["model.spec"],
+    "history": ["model.history"],
     "progress": ["runtime.progress"],
     "rollouts": [],
     "rollouts.kernels": [],

@@ -15,13 +15,12 @@ from ..errors import InvalidCodeError, MastermindError, TooLargeError, quote
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard
 from ..model.numbering import Planes, pieces
-from ..model.problem import check_seed
+from ..model.problem import check_seed, rule_for
 from ..model.rules import SAMPLED
 from ..model.spec import MAX_BOARDS, GameSpec
 from ..runtime.pool import count_workers
 from ..runtime.progress import Progress, Reporter, reporter
 from ..strategy import Strategy
-from .guessing import rule_for
 from .players import LOST, Match, Player, Results, check_strategy, play_callable, play_rule, play_strategy
 from .players_across import PlayerAcross, draw_across, play_across
 

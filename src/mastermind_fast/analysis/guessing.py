@@ -17,10 +17,8 @@ from ..game import Game, spec_of
 from ..model.hard_mode import check_hard
 from ..model.history import History, Row, parse_history
 from ..model.numbering import Codes
-from ..model.problem import Problem, check_seed, set_problem
+from ..model.problem import Problem, check_seed, rule_for, set_problem
 from ..model.rules import SAMPLED, Rule, check_any_rule
-from ..model.spec import GameSpec
-from ..play.assistant import default_rule
 from ..runtime.pool import count_workers, run_all
 from ..runtime.stop import Stop
 from ..search.greedy.builder import choose
@@ -56,11 +54,6 @@ def suggest(
     if not draws.fit:
         logging.getLogger("mastermind_fast").warning(f"The guess splits codes that nearly fit: {NONE_FOUND}.")
     return spec.codebook.text(guess)
-
-
-def rule_for(spec: GameSpec, rule: Rule | None) -> Rule:
-    """A user's rule, or the default."""
-    return default_rule(spec) if rule is None else check_any_rule(rule)
 
 
 # A rule's next guess for many games at once.

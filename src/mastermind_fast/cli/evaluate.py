@@ -58,7 +58,7 @@ def evaluate(
         raise MastermindError("--rule and --strategy are for one board, and --boards has a rule of its own")
     with Meter("evaluate") as meter:
         from ..analysis import evaluating
-        from ..analysis.guessing import rule_for
+        from ..model.problem import rule_for
 
         strategy = None if strategy_file is None else strategy_of(board.load(strategy_file))
         game = strategy.game if strategy else board.game()

@@ -13,7 +13,7 @@ import numpy as np
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError
 from ..model.definition import define_board, define_secrets, define_words
 from ..model.history import narrow, parse_history
-from ..model.problem import Position, Problem, with_claim
+from ..model.problem import Position, Problem
 from ..model.replay import Sketch
 from ..model.rules import OBJECTIVES
 from ..model.spec import GameSpec, make_spec
@@ -22,6 +22,7 @@ from ..model.weights import with_masses
 from ..proof.checker import games, proof, reading
 from ..proof.checker.reading import Array, Certificate, Question
 from ..proof.checker.statement import text
+from ..proof.claims import with_claim
 from ..proof.compiling import keep_checker
 from ..runtime import sources
 from ..runtime.checkpoint import Checkpoint, RecordKind

@@ -23,7 +23,8 @@ BODIES: dict[tuple[Callable[..., Any], type], Callable[..., Any]] = {}
 
 # These register operators and compiler passes, which no kernel names either.
 _COMPILER = [
-    Path(__file__).with_name(f"{name}.py").read_bytes() for name in ("jit", "lanes", "numba_internals")
+    Path(__file__).parents[1].joinpath(name).read_bytes()
+    for name in ("jit/decorators.py", "jit/numba_internals.py", "simd/lanes.py")
 ]
 _LIBRARIES = {*sys.stdlib_module_names, "llvmlite", "numba", "numpy"} - {
     "__main__"

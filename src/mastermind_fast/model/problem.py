@@ -1,4 +1,4 @@
-"""What is to be solved, and one sentence on what a search has shown of it."""
+"""What is to be solved: the arguments that `solve` and `optimal` share, and positions in the tree."""
 
 from __future__ import annotations
 
@@ -11,18 +11,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import checks
-from ..errors import InvalidCodeError, MastermindError, plural
-from ..proof.checker.reading import shown
+from ..errors import InvalidCodeError, MastermindError
 from .hard_mode import check_hard, keeps_hints
-from .history import History, Row, narrow, parse_history, require_candidates
+from .history import History, Row, parse_history, require_candidates
 from .numbering import Codes
-from .rules import AVERAGE, OBJECTIVES, TAIL, WORST
+from .rules import SAMPLED, Rule, check_any_rule
 from .spec import GameSpec
-from .tree import GameTree
-
-# What is to be solved: the arguments that `solve` and `optimal` share, and positions in the tree.
 
 MAX_OPENING = 100
+# Up to so many codes, and pairs of a code and a secret, a scan of every guess answers in a blink.
+_QUICK_CODES, _QUICK_PAIRS = 1 << 20, 1 << 32
 
 
 @dataclass(frozen=True)
@@ -140,31 +138,9 @@ def check_seed(seed: int) -> int:
     return checks.integer(seed, "seed", 0, 2**64 - 1)
 
 
-# What a search has shown, in one sentence.
-
-_MEASURES = {AVERAGE: "total", WORST: "worst case", TAIL: "count of secrets that need the worst case"}
-_WEIGHTED = _MEASURES | {AVERAGE: "weighted total", TAIL: "mass of secrets that need the worst case"}
-
-
-def with_claim(
-    played: GameTree, problem: Problem, objective: int, max_guesses: int | None = None
-) -> GameTree:
-    """The claim names the objective, its proven value or bound, and every limit that this rests on."""
-    spec, secrets = problem.spec, sum(played.distribution)
-    is_listed = spec.definition.secrets or secrets < len(narrow(spec, problem.history))
-    rows = (f"{shown(spec.codebook.text(guess))}:{spec.scoring.short(id_)}" for guess, id_ in problem.history)
-    opening = ", ".join(shown(spec.codebook.text(guess)) for guess in problem.opening)
-    later = " after the opening" if opening else ""  # which is played as given
-    limits = [
-        f"after {', '.join(rows)}" if problem.history else "",
-        f"for a list of {plural(secrets, 'secret')}" if is_listed else "",
-        f"with the opening {opening}" if opening else "",
-        f"guessing only candidates{later}" if problem.consistent else "",
-        f"in hard mode{later}" if problem.hard else "",
-        f"within {plural(max_guesses, 'guess')}" if max_guesses else "",
-    ]
-    measure = (_MEASURES if spec.weights is None else _WEIGHTED)[objective]
-    least = f"least {measure} is {played.lower_bound}"
-    verdict = f"Proven: the {least}" if played.proven else f"Not proven to be the best. The {least} or more"
-    name = next(name for name, number in OBJECTIVES.items() if number == objective)
-    return replace(played, objective=name, claim=", ".join([verdict, *filter(None, limits)]) + ".")
+def rule_for(spec: GameSpec, rule: Rule | None) -> Rule:
+    """A user's rule, or the default for one guess at a time, which the size of the game decides."""
+    if rule is not None:
+        return check_any_rule(rule)
+    is_quick = spec.codebook.is_listable and len(spec) <= min(_QUICK_CODES, _QUICK_PAIRS // spec.secret_count)
+    return "expected-guesses" if is_quick else SAMPLED

@@ -23,14 +23,6 @@ if TYPE_CHECKING:
 
 LISTED_UP_TO = 12
 MAX_CHANCES = 1_000_000
-# Up to so many codes, and pairs of a code and a secret, a scan of every guess answers in a blink.
-_QUICK_CODES, _QUICK_PAIRS = 1 << 20, 1 << 32
-
-
-def default_rule(spec: GameSpec) -> str:
-    """For one guess at a time. The size of the game decides it, and the clock does not."""
-    is_quick = spec.codebook.is_listable and len(spec) <= min(_QUICK_CODES, _QUICK_PAIRS // spec.secret_count)
-    return "expected-guesses" if is_quick else SAMPLED
 
 
 @dataclass(frozen=True)

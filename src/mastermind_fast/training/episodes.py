@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .. import checks
 from ..analysis.grading import read_secrets
-from ..analysis.guessing import next_guesses, rule_for
+from ..analysis.guessing import next_guesses
 from ..candidates import counting
 from ..candidates.referee import Detail, Mask, Referee, check_detail
 from ..candidates.sharing import count_threads
@@ -21,7 +21,7 @@ from ..formats.trees.header import read_game
 from ..game import Game, game_of, spec_of
 from ..model.hard_mode import check_hard
 from ..model.numbering import Codes, Planes
-from ..model.problem import Problem
+from ..model.problem import Problem, rule_for
 from ..runtime.pool import count_workers
 from .drawing import SecretSource
 from .rewards import REWARDS, Turn, check_reward, most_bits

@@ -8,9 +8,10 @@ import click
 
 from ...errors import MastermindError
 from ...game import spec_of
+from ...model.problem import rule_for
 from ...model.rules import SAMPLED
 from ...model.spec import GameSpec
-from ...play.assistant import Assistant, default_rule
+from ...play.assistant import Assistant
 from ...strategy import strategy_of
 from .. import options
 from ..arguments import read_opening
@@ -84,6 +85,6 @@ def assist(
 
 def _rule_for(spec: GameSpec, asked: str | None) -> str:
     if asked in (None, SAMPLED) or spec.codebook.is_listable:
-        return asked or default_rule(spec)
+        return str(rule_for(spec, asked))
     tell(f"The rule {asked} needs a list of the codes, and this board is too large: using {SAMPLED}.")
     return SAMPLED

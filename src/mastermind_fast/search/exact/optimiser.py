@@ -11,9 +11,10 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from ...errors import TooLargeError, UnsoundError
-from ...model.problem import Position, with_claim
+from ...model.problem import Position
 from ...model.rules import AVERAGE, TAIL, WORST
 from ...model.tree import DEPTH, GameTree, Tree
+from ...proof.claims import with_claim
 from ...runtime.checkpoint import Checkpoint
 from ...runtime.pool import OutOfTime, Pool
 from ...runtime.progress import Progress, Reporter
