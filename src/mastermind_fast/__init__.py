@@ -28,6 +28,7 @@ __all__ = [
     "InvalidFeedbackError",
     "MastermindError",
     "NoStrategyError",
+    "Notation",
     "OffStrategyError",
     "Progress",
     "Strategy",
@@ -44,6 +45,7 @@ __all__ = [
     "optimal",
     "puzzles",
     "rank_guesses",
+    "read",
     "reference",
     "review",
     "review_many",
@@ -56,7 +58,7 @@ __all__ = [
 forward_old_modules()
 
 if TYPE_CHECKING:
-    from . import flipbits, reference
+    from . import flipbits, read, reference
     from .analysis.across import suggest_across
     from .analysis.evaluating import Evaluation, evaluate
     from .analysis.grading import grade
@@ -65,6 +67,7 @@ if TYPE_CHECKING:
     from .analysis.review import review, review_many
     from .analysis.static_play import static
     from .certificates import check_certificate
+    from .formats.notation import Notation
     from .game import Game
     from .model.scorings.black_white import Feedback
     from .play.puzzles import puzzles
@@ -75,6 +78,7 @@ else:
         "Evaluation": ".analysis.evaluating",
         "Feedback": ".model.scorings.black_white",
         "Game": ".game",
+        "Notation": ".formats.notation",
         "Strategy": ".strategy",
         "Turn": ".strategy",
         "best_guesses": ".analysis.guessing",

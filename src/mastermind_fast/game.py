@@ -17,6 +17,7 @@ from . import checks
 from .candidates import counting
 from .candidates.confusion import confused_secrets
 from .errors import InvalidCodeError, MastermindError, quote
+from .formats.notation import Notation
 from .formats.prompts import describe_feedback, describe_rules
 from .model.alphabet import spell
 from .model.definition import DIGITS, Definition, define_board, define_words
@@ -150,6 +151,11 @@ class Game:
     def feedbacks(self) -> tuple[FeedbackValue, ...]:
         """All valid feedback, ascending. A feedback id indexes this tuple."""
         return self._spec.scoring.feedbacks
+
+    @property
+    def notation(self) -> Notation:
+        """How the game's codes and feedback are shown to people."""
+        return Notation(self._spec)
 
     def __len__(self) -> int:
         return len(self._spec)

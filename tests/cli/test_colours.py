@@ -7,7 +7,7 @@ from importlib.resources import files
 import pytest
 
 from mastermind_fast.cli import paint
-from mastermind_fast.formats.appearance import COLOURS, NEUTRAL, PALETTE, colours_of
+from mastermind_fast.formats.notation import COLOURS, NEUTRAL, PALETTE, colours_of
 
 
 @pytest.mark.parametrize(

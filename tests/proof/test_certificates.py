@@ -57,7 +57,7 @@ def test_the_checker_stands_alone():
         "from mastermind_fast.proof.checker import proof\n"
         "print(*(name for name in set(sys.modules) - before if name.startswith('mastermind_fast')))"
     )
-    assert {name.split(".")[1] for name in loaded.split()} == {"checker"}
+    assert {".".join(name.split(".")[1:3]) for name in loaded.split()} == {"proof", "proof.checker"}
 
 
 @given(family(), st.randoms(use_true_random=True))

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..errors import plural
-from ..formats import appearance
+from ..formats import notation
 from ..game import Game, spec_of
 from ..strategy import Strategy, tree_of
 from .terminal import say
@@ -78,7 +78,7 @@ def _console() -> Console:
 
 
 def title(game: Game, with_secrets: bool = True) -> str:
-    return appearance.title(spec_of(game), with_secrets)
+    return notation.title(spec_of(game), with_secrets)
 
 
 def answer(game: Game, id_: int) -> str:

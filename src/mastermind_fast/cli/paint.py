@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from ..formats.appearance import NEUTRAL, colours_of
+from ..formats.notation import NEUTRAL, colours_of
 from ..game import Game, spec_of
 from ..model.alphabet import letters
 from . import display

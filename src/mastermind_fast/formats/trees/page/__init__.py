@@ -18,7 +18,7 @@ from ....model.hard_mode import HARD_RULE
 from ....model.scorings.scoring import Scoring
 from ....model.spec import GameSpec
 from ....model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, GameTree
-from ...appearance import colours_of, title
+from ...notation import colours_of, title
 from ..header import has_every_candidate, keeps_to_hard_mode
 
 # Each script uses those before it.

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ..errors import plural
 from ..model.alphabet import fold, letters
 from ..model.scorings import DEFAULT_SCORING
+from ..model.scorings.scoring import FeedbackValue
 from ..model.spec import GameSpec
 
 PALETTE = (  # for symbols that name no colour, like digits
@@ -23,6 +24,67 @@ _OTHER_NAMES = {
     **{"gray": "grey", "aqua": "cyan", "fuchsia": "magenta"},
     **{"k": "black", "blk": "black", "blu": "blue", "grn": "green", "yel": "yellow", "wht": "white"},
 }
+
+
+class Notation:
+    """How the codes and the feedback of a game are shown to people. It comes from `Game.notation`.
+
+    >>> notation = mm.Game().notation
+    >>> notation.title, notation.short((1, 2)), notation.spoken((1, 2))
+    ('4 pegs, 6 colours', '1b2w', '1 black, 2 white')
+    """
+
+    __module__ = "mastermind_fast"
+
+    def __init__(self, spec: GameSpec) -> None:
+        self._spec, self._scoring = spec, spec.scoring
+
+    @property
+    def title(self) -> str:
+        """The game in a few words."""
+        return title(self._spec)
+
+    @property
+    def meaning(self) -> str:
+        """What a feedback tells, in words that follow "The answer"."""
+        return self._scoring.meaning
+
+    @property
+    def how_to_write(self) -> str:
+        """The spellings of a feedback, in words that follow "give"."""
+        return self._scoring.how_to_write
+
+    @property
+    def marks(self) -> dict[str, str]:
+        """What each mark means, if a feedback has one for each peg."""
+        return dict(self._scoring.marks)
+
+    @property
+    def colours(self) -> dict[str, str]:
+        """For each symbol, the name of a colour to draw it in."""
+        symbols = self._spec.definition.symbols
+        return dict(zip(symbols, colours_of(symbols), strict=True))
+
+    def pegs(self, code: str) -> list[str]:
+        """The text of each peg of a code."""
+        book = self._spec.codebook
+        text = book.text(book.number(code))
+        return text.split() if book.alphabet.joiner else letters(text)
+
+    def short(self, feedback: FeedbackValue) -> str:
+        """A feedback as it is typed."""
+        return self._scoring.short(self._scoring.read(feedback))
+
+    def spoken(self, feedback: FeedbackValue) -> str:
+        """A feedback as it is said."""
+        return self._scoring.spoken(self._scoring.read(feedback))
+
+    def in_full(self, feedback: FeedbackValue) -> str:
+        """A feedback as a host gives it."""
+        return self._scoring.in_full(self._scoring.read(feedback))
+
+    def __repr__(self) -> str:
+        return f"<Notation of {self._spec!r}>"
 
 
 def title(spec: GameSpec, with_secrets: bool = True, with_scoring: bool = True) -> str:
