@@ -53,11 +53,11 @@ def test_the_format_of_version_1_still_proves_the_classic_total():
 
 def test_the_checker_stands_alone():
     loaded = python(
-        "import sys\nfrom mastermind_fast import checker\nbefore = set(sys.modules)\n"
+        "import sys\nfrom mastermind_fast.proof import checker\nbefore = set(sys.modules)\n"
         "from mastermind_fast.proof.checker import proof\n"
         "print(*(name for name in set(sys.modules) - before if name.startswith('mastermind_fast')))"
     )
-    assert {".".join(name.split(".")[1:3]) for name in loaded.split()} == {"proof", "proof.checker"}
+    assert {".".join(name.split(".")[1:3]) for name in loaded.split()} == {"proof.checker"}
 
 
 @given(family(), st.randoms(use_true_random=True))
