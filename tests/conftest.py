@@ -1,5 +1,6 @@
 import io
 import json
+import math
 import signal
 import sys
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from hypothesis import HealthCheck, settings
 import mastermind_fast as mm
 from mastermind_fast import cli
 from mastermind_fast.model.scorings import SCORINGS
+from mastermind_fast.runtime import switch
 from mastermind_fast.search.exact import branching, nodes, optimiser, tasks
 from mastermind_fast.search.greedy import builder
 from mastermind_fast.simd import tables
@@ -28,6 +30,9 @@ settings.load_profile("quick")
 
 # A shell starts a background job deaf to Ctrl-C, and the programs that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# The games of most tests are so small that they would otherwise never reach a kernel.
+switch.ALLOWANCE = -1
 
 
 class Ran(NamedTuple):
@@ -59,6 +64,13 @@ def scorings():
     """Forget the scorings that a test defines."""
     with mock.patch.dict(SCORINGS):
         yield
+
+
+@pytest.fixture(params=["numpy", "kernels"])
+def side(request, monkeypatch):
+    """Run a test on each side of the switch."""
+    monkeypatch.setattr(switch, "ALLOWANCE", math.inf if request.param == "numpy" else -1)
+    return request.param
 
 
 @pytest.fixture
