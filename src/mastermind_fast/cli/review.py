@@ -6,7 +6,7 @@ import logging
 import os
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,7 +16,7 @@ from ..formats.inputs import accepts, is_stray_word, read_code, read_turn
 from ..formats.logs import LoggedGame, read_games
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard
-from ..model.history import Row, as_history
+from ..model.history import Row, as_history, parse_history
 from ..model.spec import GameSpec
 from ..runtime.progress import Progress
 from . import display, options
@@ -128,8 +128,9 @@ def _are_guesses(spec: GameSpec, first: str, secret: int | None) -> bool:
 
 
 def show_review(
-    game: Game, rows: Sequence[Row], as_json: bool = False, effort: str = "auto", hard: bool = False
+    game: Game, history: Sequence[Any], as_json: bool = False, effort: str = "auto", hard: bool = False
 ) -> list[ReviewedMove]:
+    rows = [turn if isinstance(turn, Row) else parse_history(spec_of(game), [turn])[0] for turn in history]
     with Meter("review") as meter:
         meter(Progress(0, 1))  # whatever was typed has been read, so the meter may show
         from ..analysis.review import review
