@@ -1,20 +1,27 @@
 """The errors that the library raises."""
 
 import re
+from typing import Any
+
+from .exports import public
 
 
+@public
 class MastermindError(ValueError):
     """The base of every error that bad input can cause."""
 
 
+@public
 class InvalidCodeError(MastermindError):
     """A text or number that is no code of the game."""
 
 
+@public
 class InvalidFeedbackError(MastermindError):
     """Feedback that cannot be read, or that no two codes of this length score."""
 
 
+@public
 class ContradictionError(MastermindError):
     """No code fits a history. `suspects` indexes the rows whose removal alone would mend it."""
 
@@ -23,6 +30,7 @@ class ContradictionError(MastermindError):
         self.suspects = suspects
 
 
+@public
 class NoStrategyError(MastermindError):
     """No tree was found within the cap on guesses. `proven` says that none exists."""
 
@@ -31,26 +39,37 @@ class NoStrategyError(MastermindError):
         self.proven = proven
 
 
+@public
 class OffStrategyError(MastermindError):
     """A game or a secret that is not in a strategy's tree."""
 
 
+@public
+class ImpossibleGameError(OffStrategyError, ContradictionError):
+    """A history that no code fits, and which has therefore left every tree too."""
+
+
+@public
 class StrategyFileError(MastermindError):
     """A strategy file that cannot be read or written, or whose tree is faulty."""
 
 
+@public
 class FaultyTreeError(StrategyFileError):
     """A well-formed strategy file whose tree fails on replay."""
 
 
+@public
 class TooLargeError(MastermindError):
     """Work past a stated limit, refused before its memory is spent."""
 
 
+@public
 class NoneFoundError(TooLargeError):
     """A bounded search found no code that fits a history, and did not show that there is none."""
 
 
+@public
 class UnsoundError(MastermindError):
     """The exact search holds a bound that a real tree contradicts, so none of its bounds can be believed."""
 
@@ -60,6 +79,24 @@ class UnsoundError(MastermindError):
             or "a lower bound of the search is above a real tree, so nothing is proven. If the search "
             "resumed from a checkpoint, name a new one; if not, please report this fault with the arguments"
         )
+
+
+@public
+class SearchInterrupted(KeyboardInterrupt):
+    """Ctrl-C during `optimal` or `static`. `best` is the best result so far, or None if there is none yet."""
+
+    def __init__(self, best: Any = None) -> None:
+        super().__init__()
+        self.best = best
+
+    @property
+    def strategy(self) -> Any:
+        """The same as `best`."""
+        return self.best
+
+    @strategy.setter
+    def strategy(self, best: Any) -> None:
+        self.best = best
 
 
 def quote(value: object, limit: int = 60) -> str:

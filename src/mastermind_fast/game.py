@@ -17,6 +17,7 @@ from . import checks
 from .candidates import counting
 from .candidates.confusion import confused_secrets
 from .errors import InvalidCodeError, MastermindError, quote
+from .exports import public
 from .formats.notation import Notation
 from .formats.prompts import describe_feedback, describe_rules
 from .model.alphabet import spell
@@ -31,10 +32,10 @@ from .model.weights import define_fewer_secrets, define_weights, has_keys
 PICKLE_VERSION = 2  # written only for a game with weights, or one that ignores accents
 
 
+@public
 class Game:
     """The codes to guess, the secrets among them, and a scoring. Immutable, hashable and picklable."""
 
-    __module__ = "mastermind_fast"  # the name under which it is pickled
     _spec: GameSpec
     _is_reordered = False  # whether its maker listed the secrets in another order than that of `secrets`
 

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from . import checks
 from .certificates import Request
-from .errors import MastermindError, NoStrategyError, TooLargeError, plural, quote
+from .errors import MastermindError, NoStrategyError, SearchInterrupted, TooLargeError, plural, quote
 from .game import Game, spec_of
 from .model.history import History
 from .model.problem import Position, Problem, check_seed, set_problem
@@ -34,14 +34,6 @@ from .strategy import Strategy, strategy_of
 
 DEFAULT_MEMORY = 1 << 30
 _WIDEST = 1 << 16  # a greater width is taken as none
-
-
-class SearchInterrupted(KeyboardInterrupt):
-    """Ctrl-C during `optimal`. `strategy` is the best tree so far, or None if there is none yet."""
-
-    def __init__(self, strategy: Strategy | None = None) -> None:
-        super().__init__()
-        self.strategy = strategy
 
 
 @one_interrupt()

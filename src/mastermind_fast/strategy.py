@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .errors import ContradictionError, OffStrategyError
+from .errors import ContradictionError, ImpossibleGameError, OffStrategyError
+from .exports import public
 from .game import Game, check_pickle, game_of, pickle_version, spec_of
 from .model.history import History, Row, describe, parse_history, require_candidates
 from .model.numbering import Codes
@@ -16,6 +17,7 @@ from .model.scorings.scoring import FeedbackIds, FeedbackValue
 from .model.tree import FEEDBACK, GUESS, SIZE, GameTree, Tree
 
 
+@public
 class Turn(NamedTuple):
     """A guess, its feedback, and how many candidates are left after it."""
 
@@ -24,17 +26,12 @@ class Turn(NamedTuple):
     left: int
 
 
-Turn.__module__ = "mastermind_fast"  # the name under which it is pickled
+_ImpossibleGameError = ImpossibleGameError
 
 
-class _ImpossibleGameError(OffStrategyError, ContradictionError):
-    """A history that no code fits has left every tree too."""
-
-
+@public
 class Strategy:
     """A decision tree that finds each of its secrets. It comes from `solve`, `optimal` or `load`."""
-
-    __module__ = "mastermind_fast"  # the name under which it is pickled
 
     def __init__(
         self,
@@ -115,7 +112,7 @@ class Strategy:
         try:
             require_candidates(self._spec, rows)
         except ContradictionError as error:
-            raise _ImpossibleGameError(str(error), error.suspects) from None
+            raise ImpossibleGameError(str(error), error.suspects) from None
         before = self._played.history
         start = f", which starts after {describe(self._spec, before)}" if before else ""
         played = describe(self._spec, rows) or "the start of the game"
@@ -187,6 +184,7 @@ def tree_of(strategy: Strategy) -> GameTree:
     return strategy._played
 
 
+@public
 def load(path: str | os.PathLike[str], game: Game | None = None) -> Strategy:
     """Read a strategy in our JSON, Knuth's notation or lines, replay every secret, and refuse a faulty tree.
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from .. import checks
 from ..candidates.counting import candidates
 from ..errors import TooLargeError
+from ..exports import public
 from ..game import Game, spec_of
 from ..model.history import History
 from ..model.numbering import Codes
@@ -36,6 +37,7 @@ from ..simd.tables import lowest_twins, sorting_orders, symmetries_of
 MAX_RANKED = 1 << 22  # guesses in one list, each of which takes about 500 bytes
 
 
+@public
 @dataclass(frozen=True)
 class RankedGuess:
     """A guess, and how it splits the candidates."""
@@ -186,6 +188,7 @@ def entropies(sizes: NDArray[np.int64]) -> NDArray[np.float64]:
 _OPENERS_A_WORKER = 16  # from so many on, the workers finish together if each builds whole trees
 
 
+@public
 @dataclass(frozen=True)
 class Opener(RankedGuess):
     total: int

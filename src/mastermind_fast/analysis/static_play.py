@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import checks
+from ..errors import SearchInterrupted
+from ..exports import public
 from ..game import Game, spec_of
 from ..model.spec import make_spec
 from ..runtime.interrupts import one_interrupt
@@ -17,6 +19,7 @@ from ..search.static.search import GapCloser
 from ..search.static.table import FeedbackTable, twins_after
 
 
+@public
 @dataclass(frozen=True)
 class StaticSet:
     """Guesses whose feedback tells all the secrets apart. The final guess is not among them."""
@@ -24,14 +27,6 @@ class StaticSet:
     guesses: tuple[str, ...]
     proven: bool  # whether no fewer do
     lower_bound: int
-
-
-class StaticInterrupted(KeyboardInterrupt):
-    """Ctrl-C during `static`, once it has a set. `best` is the smallest so far."""
-
-    def __init__(self, best: StaticSet) -> None:
-        super().__init__()
-        self.best = best
 
 
 @one_interrupt()
@@ -61,7 +56,7 @@ def static(
     try:
         search.run(seconds, threads, report)
     except KeyboardInterrupt:
-        raise StaticInterrupted(best()) from None
+        raise SearchInterrupted(best()) from None
     return best()
 
 

@@ -57,7 +57,8 @@ def optimal(
     interrupt: BaseException | None = None
     with Meter(objective) as meter:
         from ..certificates import NoCertificateError
-        from ..solving import SearchInterrupted, optimal
+        from ..errors import SearchInterrupted
+        from ..solving import optimal
 
         game = board.game_before_secrets()
         arguments = tree_arguments(game, board, memory=None if memory is None else _bytes(memory), **given)

@@ -49,12 +49,13 @@ def static(
         board.check_columns()
     if check:
         return _check(game, read_opening(game, given), as_json)
-    from ..analysis.static_play import StaticInterrupted, static
+    from ..analysis.static_play import static
+    from ..errors import SearchInterrupted
 
     try:
         with Meter("static") as meter:
             found = static(game, time_limit=time_limit, workers=workers, progress=meter)
-    except StaticInterrupted as stopped:
+    except SearchInterrupted as stopped:
         tell("Interrupted. The best set so far:")
         _show(game, stopped.best, as_json)
         raise

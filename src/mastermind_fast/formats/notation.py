@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from ..errors import plural
+from ..exports import public
 from ..model.alphabet import fold, letters
 from ..model.scorings import DEFAULT_SCORING
 from ..model.scorings.scoring import FeedbackValue
@@ -26,6 +27,7 @@ _OTHER_NAMES = {
 }
 
 
+@public
 class Notation:
     """How the codes and the feedback of a game are shown to people. It comes from `Game.notation`.
 
@@ -33,8 +35,6 @@ class Notation:
     >>> notation.title, notation.short((1, 2)), notation.spoken((1, 2))
     ('4 pegs, 6 colours', '1b2w', '1 black, 2 white')
     """
-
-    __module__ = "mastermind_fast"
 
     def __init__(self, spec: GameSpec) -> None:
         self._spec, self._scoring = spec, spec.scoring

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from ..errors import MastermindError, quote
+from ..exports import public
 
 
+@public
 @dataclass(frozen=True)
 class Progress:
     """`done` of `total` units of work. An exact search also gives its `best` value and `lower_bound`,
@@ -18,8 +20,6 @@ class Progress:
     lower_bound: int | None = None
     stage: str | None = None
 
-
-Progress.__module__ = "mastermind_fast"  # the name under which it is pickled
 
 Reporter: TypeAlias = Callable[[Progress], object]
 

@@ -7,20 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import InvalidFeedbackError, plural, quote
+from ...exports import public
 from ..numbering import Planes
 from .black import Black
 from .scoring import MAX_PEGS, FeedbackIds, Scoring, Sums, blacks, shared_colours
 from .wording import NOTHING, NUMBERS, placed, read_pair, subject
 
 
+@public
 class Feedback(NamedTuple):
     """Pegs of the right colour in the right place (black), and in a wrong place (white)."""
 
     black: int
     white: int
-
-
-Feedback.__module__ = "mastermind_fast"  # the name under which it is pickled
 
 
 def feedback_id(pegs: int, black: Any, shared: Any) -> Any:
