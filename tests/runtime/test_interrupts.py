@@ -11,7 +11,7 @@ import pytest
 from support import COMMAND
 
 import mastermind_fast as mm
-from mastermind_fast.cli.saving import SaveOptions
+from mastermind_fast.cli.outputs import SaveOptions
 from mastermind_fast.formats import files
 from mastermind_fast.runtime import interrupts
 from mastermind_fast.runtime.checkpoint import Checkpoint

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from ..errors import ContradictionError, FaultyTreeError, MastermindError, NoStrategyError
 from ..runtime.interrupts import one_interrupt
-from .exit_codes import BAD_INPUT, FAILED, INTERRUPTED, PIPE_CLOSED
+from .display import BAD_INPUT, FAILED, INTERRUPTED, PIPE_CLOSED
 from .streams import OutputError, guard_streams
 from .terminal import tell
 

@@ -1,4 +1,4 @@
-"""The options that say which game is meant."""
+"""The options that say which game is meant, and the files and codes that are read for it."""
 
 from __future__ import annotations
 
@@ -11,21 +11,24 @@ from typing import Any
 import click
 import numpy as np
 
-from ..errors import FaultyTreeError, MastermindError, quote
+from ..errors import FaultyTreeError, InvalidCodeError, MastermindError, plural, quote
 from ..formats.files import name_of
-from ..formats.frequencies import read_weights
-from ..formats.inputs import read_secrets, read_words
+from ..formats.inputs import accepts, read_code, read_secrets, read_turn, read_weights, read_words
 from ..formats.records import Columns, key_of
 from ..formats.trees.files import load
 from ..game import Game, game_of, make_game, spec_of
 from ..model.alphabet import spell
 from ..model.definition import DIGITS, define_board
-from ..model.history import narrow
+from ..model.history import as_history, narrow
 from ..model.numbering import Codes
 from ..model.scorings import ALIASES, DEFAULT_SCORING, SCORINGS
+from ..model.spec import GameSpec
 from ..model.tree import GameTree
 from ..model.weights import by_rank, define_weights
 from .options import Command, several
+from .terminal import tell
+
+# The options that say which game is meant.
 
 _COLUMNS = "word", "secret", "weight", "guess", "reply", "feedback", "black", "white", "game"
 
@@ -262,3 +265,40 @@ def board_options(command: Command) -> Command:
             help="What a CSV file calls a column, like word=w. Repeatable.",
         ),
     )(with_board)
+
+
+# Turning options into the library's arguments.
+
+
+def read_opening(game: Game, texts: Sequence[str]) -> list[str]:
+    """Each text is a code, or several with commas or spaces between them."""
+
+    opening = []
+    for text in texts:
+        parts = text.replace(",", " ").split()
+        listed = len(parts) > 1 and all(accepts(read_code, spec_of(game), part) for part in parts)
+        opening += [read_code(spec_of(game), part, guessed=True) for part in (parts if listed else [text])]
+    return list(map(spec_of(game).codebook.text, opening))
+
+
+def tree_arguments(
+    game: Game, board: BoardOptions, opening: Sequence[str], history: Sequence[str], **others: Any
+) -> dict[str, Any]:
+    """`--secrets` and the `tree` options, as keyword arguments of `solve` and `optimal`."""
+
+    chosen = board.read_secrets(game)
+    board.check_columns()
+    if chosen is not None and len(chosen) < spec_of(game).secret_count:
+        tell(
+            f"The solver knows the {plural(len(chosen), 'secret')} of --secrets, and rules out the other "
+            "codes. To test it on secrets that it does not know, give them to `batch` as its FILE."
+        )
+    rows = as_history(spec_of(game), (read_turn(spec_of(game), text) for text in history))
+    return {"opening": read_opening(game, opening), "history": rows, "secrets": chosen, **others}
+
+
+def read_secret(spec: GameSpec, text: str) -> int:
+    code = read_code(spec, text)
+    if not spec.is_secret(spec.codebook.array([code]))[0]:
+        raise InvalidCodeError(f"{quote(text)} may be guessed, but is no secret of the game")
+    return code

@@ -5,21 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from . import (
-    assist,
-    batch,
-    evaluate,
-    flip,
-    openers,
-    optimal,
-    play,
-    puzzle,
-    review,
-    score,
-    solve,
-    static,
-    verify,
-)
+from . import assist, evaluate, flip, optimal, play, puzzle, review, score, solve, verify
 from .terminal import tell
 
 
@@ -27,12 +13,12 @@ from .terminal import tell
     commands=[
         solve.solve,
         optimal.optimal,
-        static.static,
-        openers.openers,
+        optimal.static,
+        solve.openers,
         score.score,
         assist.assist,
         review.review,
-        batch.batch,
+        solve.batch,
         evaluate.evaluate,
         verify.verify,
         play.play,

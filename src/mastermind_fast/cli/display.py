@@ -1,4 +1,4 @@
-"""How results look: tables, summaries and JSON lines. All fit 80 columns and need no colour."""
+"""How results look: tables, summaries, JSON lines and exit codes. All fit 80 columns and need no colour."""
 
 from __future__ import annotations
 
@@ -12,6 +12,16 @@ from ..formats import notation
 from ..game import Game, spec_of
 from ..strategy import Strategy, tree_of
 from .terminal import say
+
+# The exit codes other than 0. docs/commands.md says when each is given.
+
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130  # as a shell reports SIGINT
+PIPE_CLOSED = 141  # as a shell reports SIGPIPE
+
+
+# How results look: tables, summaries and JSON lines. All fit 80 columns and need no colour.
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -13,9 +13,8 @@ from ..model.hard_mode import check_hard
 from ..model.spec import GameSpec
 from ..runtime.pool import count_workers
 from . import display, options
-from .arguments import read_secret
-from .board import BoardOptions
-from .exit_codes import FAILED
+from .board import BoardOptions, read_secret
+from .display import FAILED
 from .meter import Meter
 from .terminal import harmless, say, tell
 

@@ -20,9 +20,8 @@ from ..model.history import Row, as_history, parse_history
 from ..model.spec import GameSpec
 from ..runtime.progress import Progress
 from . import display, options
-from .arguments import read_secret
-from .board import BoardOptions, board_options
-from .exit_codes import FAILED
+from .board import BoardOptions, board_options, read_secret
+from .display import FAILED
 from .meter import Meter
 from .replies import refuse_search, review_replies
 from .review_share import show_share

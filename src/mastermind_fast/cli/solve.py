@@ -1,23 +1,30 @@
-"""`mastermind solve`"""
+"""The commands that play by a rule: `solve`, `batch` and `openers`."""
 
 from __future__ import annotations
 
+import itertools
+from contextlib import nullcontext
+from dataclasses import asdict
 from itertools import zip_longest
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..errors import MastermindError
+from ..formats.files import check_target, writing
+from ..formats.inputs import read_secrets
+from ..formats.results import batch_text
 from ..game import Game, spec_of
 from ..play.assistant import Assistant
-from ..strategy import Strategy, Turn
+from ..strategy import Strategy, Turn, strategy_of, tree_of
 from . import display, options, outputs
-from .arguments import read_secret, tree_arguments
-from .board import BoardOptions, board_options
+from .board import BoardOptions, board_options, read_secret, tree_arguments
 from .cluster import connect
 from .meter import Meter
-from .saving import SaveOptions, save_options
+from .outputs import SaveOptions, save_options
 from .terminal import say
+
+# `mastermind solve`
 
 
 @click.command()
@@ -113,3 +120,97 @@ def _show_game(game: Game, rule: str, turns: list[Turn], as_json: bool) -> None:
         for n, turn in enumerate(turns, 1)
     )
     display.table(["turn", rule, "feedback", "codes left"], rows, left=[1, 2])
+
+
+# `mastermind batch`
+
+
+@click.command()
+@click.argument("file")
+@board_options
+@options.strategy
+@options.rule()
+@options.seed
+@options.tree
+@click.option("-o", "--output", default="-", metavar="FILE", help="Write here, and not to standard output.")
+@options.as_json
+def batch(
+    file: str, board: BoardOptions, strategy_file: str | None, output: str, as_json: bool, **given: Any
+) -> None:
+    """Solve a file of secrets, and write CSV.
+
+    FILE has a secret a line, or a CSV column named secret, code or word.
+    """
+    with Meter("batch") as meter:
+        check_target(output)
+        outputs.protect([output], [file, strategy_file, *board.files, given["checkpoint"]])
+        if strategy_file and (unused := list(filter(options.is_given, given))):
+            raise MastermindError(f"--strategy sets every guess, so drop --{unused[0]}")
+
+        strategy = None if strategy_file is None else strategy_of(board.load(strategy_file))
+        game = strategy.game if strategy else board.game_before_secrets()
+        chunks = read_secrets(file, spec_of(game), board.columns, tree_of(strategy) if strategy else None)
+        first = next(chunks)  # so that a bad file is refused before a long solve
+        if strategy is None:
+            from ..solving import solve
+
+            with connect(given.pop("cluster")) as executor:
+                strategy = solve(
+                    game, progress=meter, executor=executor, **tree_arguments(game, board, **given)
+                )
+        board.check_columns()
+    with writing(output) as stream, nullcontext() if stream.isatty() else Meter("writing"):
+        for text in batch_text(tree_of(strategy), itertools.chain([first], chunks), as_json):
+            stream.write(text.encode())
+
+
+# `mastermind openers`
+
+if TYPE_CHECKING:
+    from ..analysis.ranking import Opener
+
+
+@click.command()
+@board_options
+@options.rule()
+@options.workers
+@options.plot
+@options.as_json
+def openers(board: BoardOptions, rule: str, workers: int | None, plot: str | None, as_json: bool) -> None:
+    """Compare the distinct first guesses."""
+    with Meter("openers") as meter:
+        from ..analysis import plots
+        from ..analysis.ranking import openers
+
+        game = board.game()
+        outputs.protect([plot], board.files)
+        if plot is not None:
+            plots.check_plot(plot)
+        found = openers(game, rule, workers=workers, progress=meter.count)
+    guesses = [opener.guess for opener in found]
+    outputs.deliver(
+        lambda: _show_openers(game, rule, found, as_json),
+        (plot, lambda path: plots.plot_partitions(game, guesses, display.title(game), path)),
+    )
+
+
+def _show_openers(game: Game, rule: str, found: list[Opener], as_json: bool) -> None:
+    if as_json:
+        for opener in found:
+            display.emit(**asdict(opener))
+    else:
+        say(f"{display.title(game)}: each opener, followed by {rule}")
+        print()
+        rows = (
+            (
+                one.guess,
+                one.parts,
+                one.largest,
+                f"{one.expected_size:.1f}",
+                f"{one.entropy:.3f}",
+                one.total,
+                one.worst,
+            )
+            for one in found
+        )
+        display.table(["opener", "parts", "largest", "expected size", "entropy", "total", "worst"], rows)

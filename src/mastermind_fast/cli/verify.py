@@ -14,7 +14,7 @@ from ..strategy import strategy_of
 from . import display, options, outputs
 from .board import BoardOptions, board_options
 from .meter import Meter
-from .saving import SaveOptions, save_options
+from .outputs import SaveOptions, save_options
 from .terminal import say
 
 

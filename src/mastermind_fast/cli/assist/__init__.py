@@ -14,8 +14,7 @@ from ...model.spec import GameSpec
 from ...play.assistant import Assistant
 from ...strategy import strategy_of
 from .. import options
-from ..arguments import read_opening
-from ..board import BoardOptions, board_options
+from ..board import BoardOptions, board_options, read_opening
 from ..meter import Meter
 from ..terminal import tell
 from .conversation import Conversation, Wishes
