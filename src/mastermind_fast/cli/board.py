@@ -11,10 +11,11 @@ from typing import Any
 import click
 import numpy as np
 
+import mastermind_fast as mm
+
 from ..errors import FaultyTreeError, InvalidCodeError, MastermindError, plural, quote
 from ..formats.files import name_of
 from ..formats.inputs import accepts, read_code, read_secrets, read_turn, read_weights, read_words
-from ..formats.records import Columns, key_of
 from ..formats.trees.files import load
 from ..game import Game, game_of, make_game, spec_of
 from ..model.alphabet import spell
@@ -29,8 +30,6 @@ from .options import Command, several
 from .terminal import tell
 
 # The options that say which game is meant.
-
-_COLUMNS = "word", "secret", "weight", "guess", "reply", "feedback", "black", "white", "game"
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ class BoardOptions:
     weights: str | None = None
     colour_weights: str | None = None
     common: int | None = None
-    columns: Columns = field(default_factory=Columns, compare=False)
+    columns: mm.read.Columns = field(default_factory=mm.read.Columns, compare=False)
 
     @property
     def files(self) -> list[str | None]:
@@ -107,9 +106,13 @@ class BoardOptions:
 
     def check_columns(self) -> None:
         """Refuse a `--column` that named nothing. Call it once all the files are read."""
-        for column, name in self.columns.given.items():
-            if key_of(name) not in self.columns.read:
-                raise MastermindError(f"--column {column}: no file has a header with {quote(name)} for that")
+        self.columns.check()
+
+    def strategy(self, path: str) -> mm.Strategy:
+        """A saved strategy, which must be for this board if any board option was given."""
+        from ..strategy import strategy_of
+
+        return strategy_of(self.load(path))
 
     def load(self, path: str) -> GameTree:
         """A saved tree, which must be for this board if any board option was given."""
@@ -183,16 +186,17 @@ def _read_numbers(text: str | None) -> list[float] | None:
         raise MastermindError(f"--colour-weights takes numbers like 4,3,2,1, not {quote(text)}") from None
 
 
-def _read_columns(_: click.Context, __: click.Parameter, texts: Sequence[str]) -> Columns:
-    given: dict[str, str] = {}
+def _read_columns(_: click.Context, __: click.Parameter, texts: Sequence[str]) -> mm.read.Columns:
+    names: dict[str, str] = {}
     for text in texts:
         column, _equals, name = text.partition("=")
-        if (column := column.strip().lower()) not in _COLUMNS or not key_of(name):
-            raise click.BadParameter(f"write it like word=NAME, for one of {', '.join(_COLUMNS)}")
-        if column in given or key_of(name) in map(key_of, given.values()):
+        if (column := column.strip().lower()) in names:
             raise click.BadParameter(f"{quote(text)} names a column for the second time")
-        given[column] = name
-    return Columns(given)
+        names[column] = name
+    try:
+        return mm.read.Columns(names)
+    except MastermindError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def _with_aliases(scoring: str) -> str:

@@ -7,25 +7,19 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+import mastermind_fast as mm
+
 from ..errors import plural
-from ..formats import notation
-from ..game import Game, spec_of
-from ..strategy import Strategy, tree_of
 from .terminal import say
-
-# The exit codes other than 0. docs/commands.md says when each is given.
-
-FAILED = 1
-BAD_INPUT = 2
-INTERRUPTED = 130  # as a shell reports SIGINT
-PIPE_CLOSED = 141  # as a shell reports SIGPIPE
-
-
-# How results look: tables, summaries and JSON lines. All fit 80 columns and need no colour.
 
 if TYPE_CHECKING:
     from rich.console import Console
 
+# The exit codes other than 0. docs/commands.md says when each is given.
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130  # as a shell reports SIGINT
+PIPE_CLOSED = 141  # as a shell reports SIGPIPE
 
 _BAR = 48  # columns
 
@@ -87,22 +81,27 @@ def _console() -> Console:
     return Output(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 1000)
 
 
-def title(game: Game, with_secrets: bool = True) -> str:
-    return notation.title(spec_of(game), with_secrets)
+def title(game: mm.Game) -> str:
+    return game.notation.title
 
 
-def answer(game: Game, id_: int) -> str:
-    return spec_of(game).scoring.in_full(id_)
+def answer(game: mm.Game, id_: int) -> str:
+    return game.notation.in_full(game.feedbacks[id_])
 
 
-def figures(strategy: Strategy) -> dict[str, Any]:
+def figures(strategy: mm.Strategy) -> dict[str, Any]:
     return {name: getattr(strategy, name) for name in ("opener", "total", "average", "worst", "distribution")}
 
 
-def summary(strategy: Strategy, heading: str) -> None:
+def summary(strategy: mm.Strategy, heading: str) -> None:
     """A strategy's figures, and a bar chart of its distribution."""
+    from ..formats import notation
+    from ..game import spec_of
+    from ..strategy import tree_of
+
     counts = strategy.distribution
-    say(f"{title(strategy.game, with_secrets=False)}: {plural(sum(counts), 'secret')}, {heading}")
+    name = notation.title(spec_of(strategy.game), with_secrets=False)
+    say(f"{name}: {plural(sum(counts), 'secret')}, {heading}")
     print(f"\nopener   {strategy.opener}\ntotal    {strategy.total}")
     if strategy.game.weights is not None:
         print(f"mass     {sum(tree_of(strategy).masses)}")
