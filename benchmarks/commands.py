@@ -13,7 +13,7 @@ from measure import expect, heading, process, row, steady, timed
 import mastermind_fast as mm
 from mastermind_fast.formats.inputs import read_words
 from mastermind_fast.model.history import parse_history
-from mastermind_fast.play.assistant import Assistant
+from mastermind_fast.play.advising import Assistant
 
 
 def command(name: str, line: str, shows: str, folder: str) -> None:

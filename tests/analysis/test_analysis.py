@@ -12,7 +12,7 @@ from support import MEASURED_RULES, RULES, codes_of, family, games, problems, se
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.play.assistant import Assistant
+from mastermind_fast.play.advising import Assistant
 from mastermind_fast.search.greedy import leaders, ranking
 
 CLASSIC = mm.Game()

@@ -60,7 +60,7 @@ def test_work_that_reports_nothing_is_shown(run, monkeypatch, line, slow, termin
         raise mm.MastermindError("shown" if screen.written.wait(10) else "blank")
 
     if slow == "advise":
-        home = importlib.import_module("mastermind_fast.play.assistant").Assistant
+        home = importlib.import_module("mastermind_fast.play.advising").Assistant
     else:
         home = (
             board if slow in ("read_words", "load") else importlib.import_module(getattr(mm, slow).__module__)

@@ -15,7 +15,7 @@ from ..formats.files import check_target, writing
 from ..formats.inputs import read_secrets
 from ..formats.results import batch_text
 from ..game import Game, spec_of
-from ..play.assistant import Assistant
+from ..play.advising import Assistant
 from ..strategy import Strategy, Turn, strategy_of, tree_of
 from . import display, options, outputs
 from .board import BoardOptions, board_options, read_secret, tree_arguments

@@ -11,7 +11,7 @@ from ...game import spec_of
 from ...model.problem import rule_for
 from ...model.rules import SAMPLED
 from ...model.spec import GameSpec
-from ...play.assistant import Assistant
+from ...play.advising import Assistant
 from ...strategy import strategy_of
 from .. import options
 from ..board import BoardOptions, board_options, read_opening

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...errors import plural
 from ...model.history import Row, describe, describe_unlisted, mends, other_scoring, unlisted_fits
 from ...model.spec import GameSpec
-from ...play.assistant import Chance
+from ...play.advising import Chance
 from ..terminal import WIDTH, sentence
 
 

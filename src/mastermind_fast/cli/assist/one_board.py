@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...errors import MastermindError, TooLargeError, plural
 from ...formats.inputs import read_turn
 from ...model.history import Row, is_won
-from ...play.assistant import Advice, Assistant
+from ...play.advising import Advice, Assistant
 from .. import display
 from ..meter import Meter
 from ..terminal import say, sentence

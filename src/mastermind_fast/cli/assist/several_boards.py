@@ -8,7 +8,7 @@ from ...errors import ContradictionError, MastermindError, plural
 from ...formats.inputs import accepts, read_code
 from ...game import Game
 from ...model.history import Row, is_won
-from ...play.assistant import chances_of, few_texts
+from ...play.advising import chances_of, few_texts
 from ...play.assistant_across import AssistantAcross
 from .. import display
 from ..meter import Meter
