@@ -39,6 +39,9 @@ from .formats.files import FileTooLargeError as FileTooLargeError
 from .formats.notation import Notation as Notation
 from .game import Game as Game
 from .model.scorings.black_white import Feedback as Feedback
+from .play.assistant import Assistant as Assistant
+from .play.assistant import RankedAcross as RankedAcross
+from .play.host import Host as Host
 from .play.puzzles import Puzzle as Puzzle
 from .play.puzzles import puzzles as puzzles
 from .runtime.progress import Progress as Progress

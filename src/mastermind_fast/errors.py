@@ -23,11 +23,18 @@ class InvalidFeedbackError(MastermindError):
 
 @public
 class ContradictionError(MastermindError):
-    """No code fits a history. `suspects` indexes the rows whose removal alone would mend it."""
+    """No code fits a history. `suspects` indexes the rows whose removal alone would mend it.
+
+    `fixes` maps each of those to feedbacks that would fit there, where they are known, and `advice` has any
+    other likely causes, in words. From an `Assistant`, `board` indexes the board.
+    """
 
     def __init__(self, message: str, suspects: tuple[int, ...] = ()) -> None:
         super().__init__(message)
         self.suspects = suspects
+        self.fixes: dict[int, list[Any]] = {}
+        self.advice: list[str] = []
+        self.board = 0
 
 
 @public
@@ -66,7 +73,14 @@ class TooLargeError(MastermindError):
 
 @public
 class NoneFoundError(TooLargeError):
-    """A bounded search found no code that fits a history, and did not show that there is none."""
+    """A bounded search found no code that fits a history, and did not show that there is none.
+
+    `fixes` is as for a `ContradictionError`.
+    """
+
+    def __init__(self, message: str, fixes: dict[int, list[Any]] | None = None) -> None:
+        super().__init__(message)
+        self.fixes = fixes or {}
 
 
 @public

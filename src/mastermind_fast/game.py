@@ -154,6 +154,11 @@ class Game:
         return self._spec.scoring.feedbacks
 
     @property
+    def is_listable(self) -> bool:
+        """Whether the codes are few enough to list, as trees and every rule but "sampled" need."""
+        return self._spec.codebook.is_listable
+
+    @property
     def notation(self) -> Notation:
         """How the game's codes and feedback are shown to people."""
         return Notation(self._spec)

@@ -247,4 +247,4 @@ while not host.won:
     helper.tell(helper.suggest(), host.answer(helper.suggest()))
 print(helper.solved, "numba" in sys.modules)
 """
-    assert python(code).stdout.split() == ["True", "False"]
+    assert python(code).split() == ["True", "False"]

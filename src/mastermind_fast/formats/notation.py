@@ -10,6 +10,7 @@ from ..model.alphabet import fold, letters
 from ..model.scorings import DEFAULT_SCORING
 from ..model.scorings.scoring import FeedbackValue
 from ..model.spec import GameSpec
+from .prompts import noun_of
 
 PALETTE = (  # for symbols that name no colour, like digits
     *("red", "green", "blue", "yellow", "magenta", "cyan"),
@@ -65,6 +66,23 @@ class Notation:
         symbols = self._spec.definition.symbols
         return dict(zip(symbols, colours_of(symbols), strict=True))
 
+    @property
+    def symbols(self) -> str:
+        """The symbols as a player is told them. It is empty for a game of words, where that is no help."""
+        return "" if self._spec.definition.words else str(self._spec.codebook.alphabet)
+
+    @property
+    def example(self) -> str:
+        """The lowest code, to show how one is written."""
+        return self._spec.codebook.text(0)
+
+    @property
+    def clue_rules(self) -> str:
+        """The sentences that a reader of a puzzle needs, to understand each `clue`."""
+        definition, noun = self._spec.definition, noun_of(self._spec)
+        repeats = [f"{noun.title()}s may repeat."] * definition.repeats
+        return " ".join([*repeats, *self._scoring.clue_rules(noun, definition.codes_repeat)])
+
     def pegs(self, code: str) -> list[str]:
         """The text of each peg of a code."""
         book = self._spec.codebook
@@ -82,6 +100,10 @@ class Notation:
     def in_full(self, feedback: FeedbackValue) -> str:
         """A feedback as a host gives it."""
         return self._scoring.in_full(self._scoring.read(feedback))
+
+    def clue(self, feedback: FeedbackValue) -> str:
+        """A feedback as a puzzle words it."""
+        return self._scoring.clue(self._scoring.read(feedback), noun_of(self._spec))
 
     def __repr__(self) -> str:
         return f"<Notation of {self._spec!r}>"

@@ -95,13 +95,16 @@ def contradiction(
     verdict: str = NO_CODE,
 ) -> ContradictionError:
     """`fixes` has each row whose removal alone would do, with the ids that it could have, if known."""
-    reasons = []
+    reasons, causes = [], list(filter(None, advice))
     for index, ids in fixes.items():
         row = f"row {index + 1} ({describe(spec, [rows[index]])})"
         fitting = " or ".join(map(spec.scoring.short, ids))
         reasons.append(f"{row} would fit with {fitting}" if ids else f"it would fit without {row}")
-    reason = "; or ".join(["; ".join(reasons) or "more than one row must be wrong", *filter(None, advice)])
-    return ContradictionError(f"{verdict} {reason}", tuple(fixes))
+    reason = "; or ".join(["; ".join(reasons) or "more than one row must be wrong", *causes])
+    error = ContradictionError(f"{verdict} {reason}", tuple(fixes))
+    error.fixes = {index: [spec.scoring.feedbacks[id_] for id_ in ids] for index, ids in fixes.items()}
+    error.advice = causes
+    return error
 
 
 def unlisted_fits(spec: GameSpec, rows: Sequence[Row]) -> Codes:

@@ -16,10 +16,10 @@ import numpy as np
 from .. import checks
 from ..candidates import counting
 from ..errors import ContradictionError, MastermindError, TooLargeError, plural, quote
-from ..exports import public
+from ..exports import public, short_repr
 from ..game import Game, game_of, spec_of
 from ..model.definition import define_secrets
-from ..model.history import Row, as_history, history_reader, is_won, narrow, require_candidates, unlisted_fits
+from ..model.history import Row, history_reader, narrow, require_candidates, unlisted_fits
 from ..model.numbering import Codes
 from ..model.problem import Position, Problem, check_seed, rule_for, state_problem
 from ..model.rules import SAMPLED, Rule
@@ -44,6 +44,8 @@ class RankedAcross:
     guess: str
     wins: float
     entropy: float
+
+    __repr__ = short_repr
 
 
 @public
@@ -323,7 +325,7 @@ class _ListedBoard:
 
 
 class _SampledBoard:
-    """The same for a board too large to list, where one search gives a guess and tells whether a code fits."""
+    """The same for a board too large to list. One search gives a guess and tells whether a code fits."""
 
     unlisted = False
 

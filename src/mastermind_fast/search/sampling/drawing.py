@@ -101,4 +101,4 @@ def no_fit(spec: GameSpec, rows: Sequence[Row], *, shown: bool) -> MastermindErr
     fault = ContradictionError(f"{verdict} no change of a single row was found to help")
     if fixes := found_mends(spec, rows):
         fault = contradiction(spec, rows, fixes, verdict=verdict)
-    return fault if shown else NoneFoundError(str(fault))
+    return fault if shown else NoneFoundError(str(fault), fault.fixes)
