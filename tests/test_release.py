@@ -339,7 +339,7 @@ class WithoutPrivateModules(pickle.Unpickler):
 
     def find_class(self, module, name):
         if module.removeprefix("mastermind_fast.") in moved.MOVES:
-            return getattr(moved.Forwarder(module), name)
+            return moved.find(module.removeprefix("mastermind_fast."), name)
         return super().find_class(module, name)
 
 

@@ -5,11 +5,12 @@ parts that need them.
 """
 
 import ast
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from .moved import forward_old_modules
+from .moved import Finder
 
 _HOMES = {
     alias.name: line.module  # None for a public module
@@ -19,7 +20,7 @@ _HOMES = {
 }
 __all__ = sorted(_HOMES)
 
-forward_old_modules()
+sys.meta_path.insert(0, Finder())
 
 
 def __getattr__(name: str) -> Any:

@@ -1,7 +1,7 @@
 """Checks of arguments at the public edge. Nothing behind them checks again."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any
 
@@ -63,9 +63,14 @@ def _count(values: object) -> int:
 
 
 def integers(
-    values: object, what: str, low: int, high: int, error: type[MastermindError]
+    values: object,
+    what: str,
+    low: int,
+    high: int,
+    error: type[MastermindError],
+    read: Callable[[list[object]], object] | None = None,
 ) -> NDArray[np.int64]:
-    """`values` as an int64 array of any shape, each from `low` to `high`."""
+    """`values` as an int64 array of any shape, each from `low` to `high`. `read` makes numbers of texts."""
     if not (isinstance(values, np.ndarray) and values.dtype == np.int64 and values.flags.c_contiguous):
         room(8 * _count(values), f"the {what}", "give fewer at a time")
     if isinstance(values, range) and max(abs(values.start), abs(values.stop), abs(values.step)) < 1 << 53:
@@ -78,9 +83,12 @@ def integers(
         raise error(f"{what} must form an array with rows of one length, unlike {quote(values)}") from None
     if array.size == 0:
         return np.zeros(array.shape, np.int64)
+    if read and array.dtype.kind in "UTO":
+        cells = np.asarray(values, object).ravel().tolist()  # `array` has made texts of any ints among them
+        if any(isinstance(cell, str) for cell in cells):
+            array = np.asarray(read(cells)).reshape(array.shape)
     if array.dtype.kind not in "iu":
-        hint = "; `game.encode` turns a code's text into its number" if array.dtype.kind == "U" else ""
-        raise error(f"{what} must be integers from {low} to {high}, not {quote(values)}{hint}")
+        raise error(f"{what} must be integers from {low} to {high}, not {quote(values)}")
     if int(array.min()) < low or int(array.max()) > high:
         wrong = array[(array < low) | (array > high)].flat[0]
         raise error(f"{what} must be from {low} to {high}, not {wrong}")

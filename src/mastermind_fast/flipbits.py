@@ -21,10 +21,13 @@ Grid = NDArray[np.int64]
 
 
 def solve(start: ArrayLike, target: ArrayLike) -> list[str]:
-    """The fewest moves that turn `start` into `target`: rows, and then columns.
+    """The fewest moves that turn the grid `start` into `target`: rows, and then columns.
 
     Order does not matter and a repeat cancels, so a cell changes just if one of its row and column is
     flipped. Whether row 1 is flipped then decides all the rest, which leaves two answers to compare.
+
+    >>> mm.flipbits.solve([[0, 0], [0, 0]], [[1, 0], [0, 1]])
+    ['1', 'b']
     """
     before, after = _grid(start, "start"), _grid(target, "target")
     if before.shape != after.shape:
@@ -43,7 +46,11 @@ def solve(start: ArrayLike, target: ArrayLike) -> list[str]:
 
 
 def random_puzzle(size: int = 3, seed: int | None = None) -> tuple[Grid, Grid]:
-    """A start and a different target that it can reach. A seed gives the same pair every time."""
+    """A start of `size` rows and a different target that it can reach. A `seed` always gives the same pair.
+
+    >>> mm.flipbits.solve(*mm.flipbits.random_puzzle(3, seed=1))
+    ['2', 'a']
+    """
     size = integer(size, "size", 1, MAX_SIZE)
     draw = random.Random(None if seed is None else integer(seed, "seed", 0)).random  # stable across Pythons
     target = np.array([[draw() < 0.5 for _ in range(size)] for _ in range(size)], np.int64)

@@ -40,11 +40,21 @@ def _log_term(mass: int) -> Decimal:
 
 
 def all_codes(pegs: int = 4, colours: int = 6, repeats: bool = True) -> list[Code]:
+    """Every row of so many `pegs` and `colours`, ascending; without `repeats`, those of distinct colours.
+
+    >>> mm.reference.all_codes(2, 2)
+    [(0, 0), (0, 1), (1, 0), (1, 1)]
+    """
     rows = itertools.product(range(colours), repeat=pegs)
     return [row for row in rows if repeats or len(set(row)) == pegs]
 
 
 def score(guess: Code, secret: Code, *, scoring: str = "black-white") -> Feedback:
+    """The feedback that `guess` gets from `secret` under the named `scoring`.
+
+    >>> mm.reference.score((0, 0, 1, 1), (0, 1, 0, 2))
+    (1, 2)
+    """
     black = sum(ours == theirs for ours, theirs in zip(guess, secret, strict=True))
     shared = sum(min(guess.count(colour), secret.count(colour)) for colour in set(guess))
     match scoring:
@@ -83,6 +93,11 @@ def _after_hints(codes: Iterable[Code], earlier: Code, marks: Feedback) -> tuple
 def candidates(
     codes: Iterable[Code], history: Iterable[tuple[Code, Feedback]], *, scoring: str = "black-white"
 ) -> list[Code]:
+    """Those `codes` that fit every row of `history` under `scoring`.
+
+    >>> mm.reference.candidates([(0, 1), (1, 1)], [((0, 0), (1, 0))])
+    [(0, 1)]
+    """
     left = list(codes)
     for guess, feedback in history:
         left = [code for code in left if score(guess, code, scoring=scoring) == feedback]
@@ -92,6 +107,11 @@ def candidates(
 def partition(
     guess: Code, secrets: Iterable[Code], *, scoring: str = "black-white"
 ) -> dict[Feedback, list[Code]]:
+    """The `secrets`, by the feedback that they give to `guess` under `scoring`.
+
+    >>> mm.reference.partition((0, 0), [(0, 1), (1, 0), (1, 1)])
+    {(1, 0): [(0, 1), (1, 0)], (0, 0): [(1, 1)]}
+    """
     parts: dict[Feedback, list[Code]] = {}
     for secret in secrets:
         parts.setdefault(score(guess, secret, scoring=scoring), []).append(secret)
@@ -110,7 +130,17 @@ def solve(
     hard: bool = False,
     weights: Mapping[Code, int] | None = None,
 ) -> Tree:
-    """The tree of a rule: a name, or a measure of the masses of the non-empty parts, to be made least."""
+    """The tree of a rule.
+
+    Args:
+        codes: All that may be guessed, ascending.
+        rule: A name, or a measure of the masses of the non-empty parts, to be made least.
+        secrets: The codes to be found; by default those that have `weights`, or else all.
+        opening, consistent, seed, scoring, hard: As in `mm.solve` and `mm.Game`.
+
+    >>> mm.reference.solve([(0,), (1,)])
+    ((0,), {(0, 0): ((1,), {})})
+    """
 
     def mass(some: Iterable[Code]) -> int:
         return sum(weights[code] if weights else 1 for code in some)
@@ -146,7 +176,11 @@ def solve(
 
 
 def play(tree: Tree, secret: Code, *, scoring: str = "black-white") -> list[Code]:
-    """The guesses with which a tree finds a secret."""
+    """The guesses with which a `tree` finds `secret` under `scoring`.
+
+    >>> mm.reference.play(mm.reference.solve([(0,), (1,)]), (1,))
+    [(0,), (1,)]
+    """
     guess, branches = tree
     if guess == secret:
         return [guess]
@@ -167,7 +201,13 @@ def optimum(
 ) -> tuple[int, ...] | None:
     """The best of all trees, with no pruning: (total,), (worst,) or (worst, the mass that needs it).
 
-    None if no tree keeps to `max_guesses`.
+    Args:
+        objective: "average", "worst" or "tail", which give those three.
+        max_guesses: A cap on every game. The result is None if no tree keeps to it.
+        codes, secrets, opening, consistent, scoring, hard, weights: As in `solve`.
+
+    >>> mm.reference.optimum(mm.reference.all_codes(2, 3))
+    (21,)
     """
     start = tuple((weights or codes) if secrets is None else secrets)
     cap = max_guesses or len(start) + len(opening)

@@ -52,12 +52,26 @@ def solve(
     executor: Executor | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
 ) -> Strategy:
-    """The tree that a rule plays against every candidate.
+    """The strategy that a rule plays against every candidate. Ties go to the heaviest, then the lowest code.
 
-    `rule` is "first", "random", "minimax", "most-parts", "expected-size", "entropy", "expected-guesses", or a
-    callable from the masses of parts (guesses, feedback ids) to one cost a row. Ties go to the heaviest
-    candidate, then to the lowest code. The tree never depends on `workers`, `executor` or the machine.
-    docs/api.md has the other arguments.
+    Args:
+        game: The game.
+        rule: "first", "random", "minimax", "most-parts", "expected-size", "entropy", "expected-guesses", or a
+            callable from the masses of parts, as (guesses, feedback ids), to a cost for each guess.
+        opening: Guesses to play first, until one candidate is left.
+        consistent: Guess only candidates.
+        hard: Keep to Wordle's hard mode.
+        history: The (guess, feedback) pairs after which the tree starts. They count in no figure.
+        secrets: The only codes to be found, as texts or numbers.
+        seed: For the rule "random".
+        workers: How many threads to use; by default all. The tree never depends on it.
+        progress: Called now and then with a `Progress`.
+        executor: A `concurrent.futures.Executor` to run the tasks on, such as a Dask cluster's.
+        checkpoint: A file that keeps the finished work, from which the same call carries on.
+
+    >>> knuth = mm.solve(mm.Game(4, 6))
+    >>> knuth.opener, knuth.total, knuth.worst
+    ('1122', 5801, 5)
     """
     rule, seed, report = check_rule(rule), check_seed(seed), reporter(progress)
     problem, root = set_problem(spec_of(game), history, opening, consistent, secrets, hard)
@@ -91,11 +105,25 @@ def optimal(
     checkpoint: str | os.PathLike[str] | None = None,
     certificate: str | os.PathLike[str] | None = None,
 ) -> Strategy:
-    """The tree with the least total ("average"), the least worst case ("worst"), or that and then the
-    fewest secrets that need it ("tail").
+    """The best strategy; with `width` or `time_limit`, the best found. See its `proven` and `lower_bound`.
 
-    With `width` or `time_limit` it is the best found; see its `proven` and `lower_bound`. Ctrl-C raises a
-    KeyboardInterrupt whose `strategy` is the best so far. docs/optimal.md has the other arguments.
+    Ctrl-C raises `SearchInterrupted`, whose `best` is the best so far.
+
+    Args:
+        game: The game.
+        objective: "average" for the least total, "worst" for the least worst case, or "tail" for that and
+            then the fewest secrets that need it.
+        max_guesses: A cap on every game. NoStrategyError is raised if no tree is found within it.
+        width: Try only so many of the most promising guesses at each position.
+        time_limit: The seconds after which to stop searching.
+        memory: The bytes for the search's cache; by default 1 GiB.
+        opening, consistent, hard, history, secrets: As in `solve`.
+        workers, progress, executor, checkpoint: As in `solve`.
+        certificate: A file to write the proof to, for `check_certificate`.
+
+    >>> best = mm.optimal(mm.Game(3, 4))
+    >>> best.total, best.proven
+    (206, True)
     """
     if not isinstance(objective, str) or objective not in OBJECTIVES:
         raise MastermindError(f"objective must be one of {', '.join(OBJECTIVES)}, not {quote(objective)}")

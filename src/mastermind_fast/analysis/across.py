@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from .. import checks
 from ..candidates import counting
 from ..errors import ContradictionError, MastermindError
+from ..exports import public
 from ..game import Game, spec_of
 from ..jit.decorators import entry, inline, kernel
 from ..model.hard_mode import check_hard
@@ -129,10 +130,17 @@ class OpenBoard:
         return OpenBoard((*self.rows, row), narrow(spec, [row], self.candidates))
 
 
+@public
 def suggest_across(game: Game, histories: Iterable[History], *, hard: bool = False) -> str:
-    """One guess for boards that are played at once, each with its own history. Won boards are passed over.
+    """The text of one guess for boards that are played at once, as in Dordle and Quordle.
 
-    With `hard`, the guess keeps the hints of at least one open board.
+    Args:
+        game: The game of each board.
+        histories: A history for each board. Those that are won are passed over.
+        hard: Keep the hints of at least one open board.
+
+    >>> mm.suggest_across(mm.Game(2, 3), [[("12", (1, 0))], [("12", (0, 2))]])
+    '21'
     """
     spec = spec_of(game)
     hard = check_hard(spec, hard)

@@ -22,10 +22,13 @@ from ..search.static.table import FeedbackTable, twins_after
 @public
 @dataclass(frozen=True)
 class StaticSet:
-    """Guesses whose feedback tells all the secrets apart. The final guess is not among them."""
+    """Guesses whose feedback tells all the secrets apart. The final guess is not among them.
+
+    `proven` says that no fewer do, and it is proven that no fewer than `lower_bound` do.
+    """
 
     guesses: tuple[str, ...]
-    proven: bool  # whether no fewer do
+    proven: bool
     lower_bound: int
 
 
@@ -39,14 +42,21 @@ def static(
 ) -> StaticSet:
     """The fewest guesses, all made at once, that tell the secrets apart.
 
-    With `time_limit` it is the best set found; see its `proven` and `lower_bound`. Once there is a set,
-    Ctrl-C raises a KeyboardInterrupt whose `best` is the best so far.
+    Once there is a set, Ctrl-C raises `SearchInterrupted`, whose `best` is the best so far.
+
+    Args:
+        game: The game. Its weights play no part.
+        time_limit: The seconds, from the first set, after which to return the best found.
+        workers: How many threads to use; by default all.
+        progress: Called now and then with a `Progress`.
+
+    >>> mm.static(mm.Game(3, 4))
+    StaticSet(guesses=('211', '423', '441'), proven=True, lower_bound=3)
     """
     seconds, threads, report = checks.seconds(time_limit), count_workers(workers, None), reporter(progress)
     spec = spec_of(game)
-    table = FeedbackTable(
-        make_spec(spec.definition._replace(weights=None))
-    )  # they would only hide symmetries
+    unweighted = spec.definition._replace(weights=None)  # weights would only hide symmetries
+    table = FeedbackTable(make_spec(unweighted))
     search = GapCloser(table, run_one(_start, table))
 
     def best() -> StaticSet:

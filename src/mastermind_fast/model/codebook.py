@@ -4,6 +4,7 @@ import logging
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -58,9 +59,16 @@ class Codebook:
             )
 
     def checked(self, codes: object, low: int = 0) -> Codes:
-        """A user's code numbers, in an array of any shape."""
+        """A user's codes, all numbers or all texts, as numbers in an array of any shape. -1 may pad both."""
+
+        def read(cells: list[object]) -> Codes:
+            numbers = np.full(len(cells), -1)
+            given = [not (low < 0 and isinstance(cell, int | np.integer) and cell == -1) for cell in cells]
+            numbers[given] = self.numbers(list(compress(cells, given)))
+            return numbers
+
         self.check_numbered()
-        return checks.integers(codes, "code numbers", low, self.numbering.size - 1, InvalidCodeError)
+        return checks.integers(codes, "code numbers", low, self.numbering.size - 1, InvalidCodeError, read)
 
     def array(self, codes: object) -> Codes:
         """Ints as an array of codes. Left to itself, numpy would make floats of some that pass 2⁶³."""

@@ -11,8 +11,15 @@ from ..exports import public
 @public
 @dataclass(frozen=True)
 class Progress:
-    """`done` of `total` units of work. An exact search also gives its `best` value and `lower_bound`,
-    and names the `stage` that `done` and `total` are about."""
+    """What a long job tells its `progress` callable: `done` of `total` units of work.
+
+    An exact search also gives its `best` value and `lower_bound`, and the `stage` that the units are of.
+
+    >>> reports = []
+    >>> _ = mm.solve(mm.Game(3, 4), progress=reports.append)
+    >>> reports[-1]
+    Progress(done=64, total=64, best=None, lower_bound=None, stage=None)
+    """
 
     done: int
     total: int

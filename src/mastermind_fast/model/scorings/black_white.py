@@ -16,7 +16,11 @@ from .wording import NOTHING, NUMBERS, placed, read_pair, subject
 
 @public
 class Feedback(NamedTuple):
-    """Pegs of the right colour in the right place (black), and in a wrong place (white)."""
+    """Pegs of the right colour in the right place (black), and in a wrong place (white).
+
+    >>> mm.Game().score("1122", "1213") == mm.Feedback(black=1, white=2) == (1, 2)
+    True
+    """
 
     black: int
     white: int
