@@ -202,7 +202,7 @@ def test_any_integer_dtype_goes_in(dtype):
         (lambda: CLASSIC.encode([1122] * 9), "is an int"),
         (lambda: CLASSIC.encode("1127"), "'7', which is not one of 1 2 3 4 5 6"),
         (lambda: CLASSIC.encode("112"), "length 3"),
-        (lambda: CLASSIC.decode("1122"), "game.encode"),
+        (lambda: CLASSIC.decode("7"), "not one of"),
         (lambda: CLASSIC.decode(1296), "from 0 to 1295"),
         (lambda: CLASSIC.decode(-1), "from 0 to 1295"),
         (lambda: CLASSIC.decode(2**70), "integers"),

@@ -22,7 +22,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from support import ROOT, Counting, as_reference, replayed, secrets_of
 
 import mastermind_fast as mm
-from mastermind_fast import moved, reference
+from mastermind_fast import moved, reference, training
 from mastermind_fast.cli.commands import mastermind
 
 RELEASED = ROOT / "tests" / "data" / "released"
@@ -369,7 +369,7 @@ def test_pickled_environments_go_on_as_they_did(path, load):
 
 
 in_each_release = pytest.mark.parametrize(
-    "others", [FIRST / "others.pickle", SECOND / "others.pickle"], ids=name_of
+    "others", [folder / "others.pickle" for folder in (FIRST, SECOND, THIRD)], ids=name_of
 )
 
 
@@ -386,7 +386,7 @@ def test_pickled_errors(stored, others):
     assert isinstance(others["faulty tree"], mm.StrategyFileError)
     assert isinstance(interrupt, KeyboardInterrupt)
     assert interrupt.strategy.lower_bound < 206 <= replayed_total(interrupt.strategy)
-    assert not interrupt.strategy.proven
+    assert interrupt.best is interrupt.strategy and not interrupt.strategy.proven
 
 
 @in_each_release
@@ -400,6 +400,34 @@ def test_pickled_functions_and_classes(stored, others):
     score, play, bulls_and_cows, from_words = others["methods"]
     assert (score("112", "123"), play("444")) == ((1, 1), mm.solve(SMALL).play("444"))
     assert (bulls_and_cows(3, leading_zero=False), len(from_words(["a", "b"]))) == (BULLS, 2)
+
+
+@opens(others=THIRD / "others.pickle")
+def test_every_kind_of_pickled_result(stored, others):
+    others = stored(others)
+    results = others["results"]
+    assert {type(result) for result in results.values()} == {getattr(mm, name) for name in results}
+    assert all(map(repr, results.values())) and len(results) == 12
+    assert (results["Opener"].total, results["GradedMove"].left, results["Evaluation"].average) == (
+        209,
+        8,
+        1.5,
+    )
+    assert SMALL.decode(SMALL.candidates(results["Puzzle"].clues)) == [results["Puzzle"].secret]
+    assert others["training"] == {name: getattr(training, name) for name in others["training"]} != {}
+    assert isinstance(stopped := others["static interrupt"], mm.SearchInterrupted)
+    assert SMALL.separates(stopped.best.guesses) and SMALL.separates(results["StaticSet"].guesses)
+    errors = [others[name] for name in ("file too large", "none found", "unsound", "no certificate")]
+    kinds = [mm.FileTooLargeError, mm.NoneFoundError, mm.UnsoundError, mm.NoCertificateError]
+    assert list(map(type, errors)) == kinds and errors[-1].strategy.total == 206
+    assert isinstance(others["render mode"], TypeError)
+    with pytest.raises(mm.MastermindError, match="another order"):
+        others["reordered"].with_weights([1, 2])
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("*/*.pickle")), ids=name_of)
+def test_the_table_of_moves_outlasts_any_module(path):
+    assert len(unpickle_after_moves(path)) == len(unpickle(path))
 
 
 # The public surface, as lines of text. An addition makes new lines, and any other change loses an old one.
@@ -463,15 +491,17 @@ def surface():
     yield from module_facts(mm, "mm")
     yield from function_facts("mm.Game", mm.Game)
     yield from function_facts("mm.Progress", mm.Progress)
-    yield from class_facts("a result of rank_guesses", type(mm.rank_guesses(SMALL)[0]))
-    yield from class_facts("a result of openers", type(mm.openers(SMALL)[0]))
-    yield from class_facts("a result of review", type(mm.review(SMALL, [("112", (1, 1))])[0]))
-    yield from class_facts("a result of puzzles", type(mm.puzzles(SMALL)[0]))
+    yield from class_facts("a result of rank_guesses", mm.RankedGuess)
+    yield from class_facts("a result of openers", mm.Opener)
+    yield from class_facts("a result of review", mm.ReviewedMove)
+    yield from class_facts("a result of puzzles", mm.Puzzle)
+    yield from class_facts("a result of grade", mm.GradedMove)
+    yield from class_facts("a result of static", mm.StaticSet)
     context = click.Context(mastermind, None, "mastermind", **mastermind.context_settings)
     yield from command_facts(mastermind, context)
 
 
-@pytest.mark.parametrize("path", [FIRST / "surface.txt", SECOND / "surface.txt"], ids=name_of)
+@pytest.mark.parametrize("path", [folder / "surface.txt" for folder in (FIRST, SECOND, THIRD)], ids=name_of)
 def test_the_public_surface_only_grows(path):
     now = {*surface(), "mastermind assist --rule: choice, default minimax"}  # CHANGELOG.md has this change
     assert [line for line in path.read_text("utf-8").splitlines() if line not in now] == []

@@ -34,7 +34,23 @@ PICKLE_VERSION = 2  # written only for a game with weights, or one that ignores 
 
 @public
 class Game:
-    """The codes to guess, the secrets among them, and a scoring. Immutable, hashable and picklable."""
+    """The codes to guess, the secrets among them, and a scoring. Immutable, hashable and picklable.
+
+    A code has a text and a number, and `len(game)` counts the codes. Whatever takes numbers takes texts too.
+    A history is a list of (guess, feedback) pairs. A batch is many histories, as two (games, turns) arrays
+    padded with -1: the guesses, and their feedback ids.
+
+    Args:
+        pegs: The length of a code.
+        colours: How many there are; by default the number of `symbols`, or else 6.
+        repeats: Whether a code may repeat a colour.
+        symbols: The names of the colours; by default 1-9 and then A-Z.
+        guess_repeats: Whether a guess may repeat a colour though a secret may not.
+        scoring: "black-white", "black", "total" (or "jotto") or "by-place" (or "wordle").
+
+    >>> len(mm.Game(4, 6)), len(mm.Game(2, symbols=["red", "green", "blue"], repeats=False))
+    (1296, 6)
+    """
 
     _spec: GameSpec
     _is_reordered = False  # whether its maker listed the secrets in another order than that of `secrets`
@@ -73,7 +89,13 @@ class Game:
         guess_repeats: bool = False,
         scoring: str = DEFAULT_SCORING,
     ) -> Game:
-        """Codes of distinct digits. Without `leading_zero`, no secret or guess starts with "0"."""
+        """The game whose codes are `digits` distinct `symbols`. Without `leading_zero`, none starts with 0.
+
+        `guess_repeats` and `scoring` are as in `Game`.
+
+        >>> len(mm.Game.bulls_and_cows(3))
+        720
+        """
         digits = checks.integer(digits, "digits", 1, MAX_PEGS)
         return make_game(
             define_board(digits, None, False, symbols, leading_zero, guess_repeats, scoring, bulls=True)
@@ -88,9 +110,12 @@ class Game:
         scoring: str = DEFAULT_SCORING,
         accents: bool = True,
     ) -> Game:
-        """The game whose secrets are these words of one length. `guesses` may be played too.
+        """The game whose secrets are these `words` of one length. `guesses` may be played too.
 
-        Case is folded and duplicates are dropped. Without `accents`, é is the letter e.
+        Case is folded and duplicates are dropped. Without `accents`, é is e. `scoring` is as in `Game`.
+
+        >>> mm.Game.from_words(["bake", "beak"], scoring="wordle").score("bake", "beak")
+        'GYYY'
         """
         listed = checks.items(words, "a list of words")
         definition = define_words(listed, guesses, scoring, accents=accents)
@@ -98,7 +123,11 @@ class Game:
         return _marked(make_game(definition), any(starmap(gt, pairwise(spelt))))
 
     def with_secrets(self, codes: ArrayLike) -> Game:
-        """The game with the same codes and numbers, and only these secrets. They keep their weights."""
+        """The game with the same codes and numbers, and only these `codes` as secrets, with their weights.
+
+        >>> mm.Game().with_secrets(["1122", "3456"])
+        <Game(4, 6) with 2 secrets>
+        """
         chosen = self._spec.codebook.checked(codes).ravel()
         return _marked(make_game(define_fewer_secrets(self._spec, chosen)), (np.diff(chosen) < 0).any())
 
@@ -107,9 +136,13 @@ class Game:
     ) -> Game:
         """The game in which some secrets are likelier than others. One that weighs 0 becomes a guess only.
 
-        `weights` maps texts to numbers, and a secret that it lacks weighs 1. Or it has a number for each of
-        `secrets`, unless those were given in another order. `colours` has one for each colour, and a code
-        weighs their product.
+        Args:
+            weights: A mapping from text to number, in which a missing secret weighs 1. Or a number for each
+                of `secrets`, unless those were given in another order.
+            colours: A number for each colour. A code weighs their product.
+
+        >>> mm.Game(2, 2).with_weights(colours=[3, 1]).weights
+        array([9, 3, 3, 1])
         """
         if self._is_reordered and not (weights is None or has_keys(weights)):
             raise MastermindError(
@@ -130,22 +163,27 @@ class Game:
 
     @property
     def scoring(self) -> str:
+        """The name of the scoring: "black-white", "black", "total" or "by-place"."""
         return self._spec.scoring.name
 
     @property
     def pegs(self) -> int:
+        """The length of a code."""
         return self._spec.definition.pegs
 
     @property
     def colours(self) -> int:
+        """How many colours, or distinct letters, there are."""
         return self._spec.colours
 
     @property
     def symbols(self) -> tuple[str, ...]:
+        """The name of each colour."""
         return self._spec.definition.symbols
 
     @property
     def repeats(self) -> bool:
+        """Whether a colour may be repeated. Under `guess_repeats`, this is about the secrets."""
         return self._spec.definition.repeats
 
     @property
@@ -200,22 +238,38 @@ class Game:
     # Codes as text
 
     def score(self, guess: str, secret: str) -> FeedbackValue:
-        """The feedback that `guess` gets when the code is `secret`."""
+        """The feedback that `guess` gets when the code is `secret`.
+
+        >>> mm.Game().score("1122", "1213")
+        Feedback(black=1, white=2)
+        """
         codebook = self._spec.codebook
         planes = codebook.numbering.planes(codebook.numbers([guess, secret]))
         return self.feedbacks[int(self._spec.scoring.score(planes[:, :1], planes[:, 1:])[0])]
 
     def candidates(self, history: History = ()) -> Codes:
-        """The numbers of the secrets that fit every row of `history`, ascending. Empty if none does."""
+        """The numbers of the secrets that fit every row of `history`, ascending. Empty if none does.
+
+        >>> mm.Game(2, 3).candidates([("12", (0, 1))])
+        array([5, 6])
+        """
         self._spec.codebook.check_numbered()
         return counting.candidates(self._spec, parse_history(self._spec, history))
 
     def count(self, history: History = ()) -> int:
-        """How many candidates there are, on boards too large to list as well."""
+        """How many secrets fit `history`, on boards too large to list as well.
+
+        >>> mm.Game().count([("1122", (1, 0))])
+        256
+        """
         return counting.count(self._spec, parse_history(self._spec, history))
 
     def sample(self, history: History = (), size: int = 1, *, seed: int | None = None) -> Codes:
-        """The numbers of `size` candidates, drawn by weight, with replacement."""
+        """The numbers of `size` secrets that fit `history`, drawn by weight with replacement from `seed`.
+
+        >>> mm.Game(2, 3).sample([("12", (0, 2))], 2, seed=1)
+        array([3, 3])
+        """
         self._spec.codebook.check_numbered()
         size = checks.integer(size, "size", 0)
         seed = None if seed is None else checks.integer(seed, "seed", 0)
@@ -223,13 +277,21 @@ class Game:
         return counting.sample(self._spec, parse_history(self._spec, history), size, seed)
 
     def partition(self, guess: str, history: History = ()) -> dict[FeedbackValue, int]:
-        """How many candidates give each feedback to `guess`. Empty parts are left out."""
+        """How many secrets that fit `history` give each feedback to `guess`. Empty parts are left out.
+
+        >>> mm.Game(2, 3, scoring="black").partition("12")
+        {'0': 4, '1': 4, '2': 1}
+        """
         code = self._spec.codebook.number(guess)
         sizes = counting.partition(self._spec, parse_history(self._spec, history), code).tolist()
         return {feedback: size for feedback, size in zip(self.feedbacks, sizes, strict=True) if size}
 
     def separates(self, guesses: Iterable[str]) -> bool:
-        """Whether the feedback to these guesses, all made at once, tells every secret from every other."""
+        """Whether the feedback to these `guesses`, all made at once, tells every secret from every other.
+
+        >>> mm.Game(2, 2).separates(["11", "12"])
+        True
+        """
         codes = self._spec.codebook.numbers(checks.items(guesses, "a list of guesses", InvalidCodeError))
         return confused_secrets(self._spec, dict.fromkeys(codes.tolist())) is None
 
@@ -238,7 +300,11 @@ class Game:
     @overload
     def encode(self, text: Iterable[str]) -> Codes: ...
     def encode(self, text: str | Iterable[str]) -> int | Codes:
-        """The number of a code's text, or an array of numbers for many."""
+        """The number of a code's `text`, or an array of numbers for many.
+
+        >>> mm.Game().encode("1122")
+        7
+        """
         self._spec.codebook.check_numbered()
         if isinstance(text, str | int | np.integer):
             return self._spec.codebook.number(text)
@@ -249,7 +315,11 @@ class Game:
     @overload
     def decode(self, code: Sequence[int] | NDArray[Any]) -> list[str]: ...
     def decode(self, code: Any) -> Any:
-        """The text of a code's number, or a list of texts for many."""
+        """The text of the number `code`, or a list of texts for many.
+
+        >>> mm.Game().decode([0, 7])
+        ['1111', '1122']
+        """
         codes = self._spec.codebook.checked(code)
         if codes.size > 1:
             checks.room(codes.size * (8 + sys.getsizeof(self._spec.codebook.text(0))), "the texts")
@@ -259,14 +329,22 @@ class Game:
     # For language models
 
     def read_guess(self, reply: str) -> str | None:
-        """The guess in a model's free text, or None. It raises for no reply."""
+        """The guess in a model's free text, or None. No `reply` makes it raise.
+
+        >>> mm.Game().read_guess("Let me try <guess>1122</guess>.")
+        '1122'
+        """
         from .formats.replies import reader_of  # its patterns take milliseconds to compile
 
         code = reader_of(self._spec).find(reply)
         return None if code < 0 else self._spec.codebook.text(code)
 
     def describe(self, feedback: FeedbackValue | None = None) -> str:
-        """The rules as a prompt, or a feedback as a sentence."""
+        """The rules as a prompt, or a `feedback` as a sentence.
+
+        >>> mm.Game().describe((1, 2))
+        'The feedback is 1 black, 2 white: three digits are right, but only one is in the right place.'
+        """
         if feedback is None:
             return describe_rules(self._spec)
         return describe_feedback(self._spec, self._spec.scoring.read(feedback))
@@ -274,20 +352,27 @@ class Game:
     # Codes as numbers
 
     def to_pegs(self, codes: ArrayLike) -> NDArray[np.int64]:
-        """The colour indexes of codes, along a new last axis."""
+        """The colour indexes of `codes`, along a new last axis.
+
+        >>> mm.Game().to_pegs(7)
+        array([0, 0, 1, 1])
+        """
         numbers = self._spec.codebook.checked(codes)
         checks.room(8 * numbers.size * self.pegs, "the pegs")
         return np.moveaxis(self._spec.codebook.planes(numbers), 0, -1).astype(np.int64, order="C")
 
     def from_pegs(self, pegs: ArrayLike) -> Codes:
-        """The inverse of `to_pegs`."""
+        """The numbers of the codes whose colour indexes lie along the last axis of `pegs`.
+
+        >>> mm.Game().from_pegs([[0, 0, 1, 1]])
+        array([7])
+        """
         self._spec.codebook.check_numbered()
         colours = checks.integers(pegs, "colour indexes", 0, self.colours - 1, InvalidCodeError)
         if colours.shape[-1:] != (self.pegs,):
             raise InvalidCodeError(f"pegs must have the shape (..., {self.pegs}), not {colours.shape}")
-        return self._spec.codebook.from_pegs(colours.reshape(-1, self.pegs).astype(np.uint8)).reshape(
-            colours.shape[:-1]
-        )[()]
+        rows = colours.reshape(-1, self.pegs).astype(np.uint8)
+        return self._spec.codebook.from_pegs(rows).reshape(colours.shape[:-1])[()]
 
     @property
     def score_matrix(self) -> FeedbackIds:
@@ -299,7 +384,11 @@ class Game:
         return self._spec.matrix
 
     def score_many(self, guesses: ArrayLike, secrets: ArrayLike) -> FeedbackIds:
-        """Feedback ids, with numpy broadcasting."""
+        """The feedback ids of `guesses` against `secrets`, with numpy broadcasting.
+
+        >>> mm.Game().score_many("1122", ["3456", "1122"])
+        array([ 0, 13], dtype=uint8)
+        """
         ours, theirs = self._spec.codebook.checked(guesses), self._spec.codebook.checked(secrets)
         try:
             shape = np.broadcast_shapes(ours.shape, theirs.shape)
@@ -308,24 +397,33 @@ class Game:
         checks.room(math.prod(shape) * self._spec.scoring.dtype.itemsize, "the feedback ids")
         return self._spec.score_pairs(ours, theirs)
 
-    def filter(self, codes: ArrayLike, guess: int, feedback_id: int) -> Codes:
-        """Those of `codes` that give this feedback to this guess."""
-        pool, code, wanted = (
-            self._spec.codebook.checked(codes).ravel(),
-            self._spec.codebook.checked(guess),
-            self._spec.checked_ids(feedback_id),
-        )
+    def filter(self, codes: ArrayLike, guess: int | str, feedback_id: int) -> Codes:
+        """The numbers of those `codes` that answer `guess` with `feedback_id`.
+
+        >>> mm.Game(2, 3).filter(range(9), "12", 0)
+        array([8])
+        """
+        pool, code = self._spec.codebook.checked(codes).ravel(), self._spec.codebook.checked(guess)
+        wanted = self._spec.checked_ids(feedback_id)
         if code.ndim or wanted.ndim:
             raise MastermindError("`filter` takes one guess and one feedback id; `candidate_mask` takes many")
         fitting: Codes = pool[self._spec.score_guess(int(code), pool) == int(wanted)]
         return fitting
 
     def count_candidates(self, guesses: ArrayLike, feedback_ids: ArrayLike) -> NDArray[np.int64]:
-        """How many codes fit each game, from two (games, turns) arrays padded with -1."""
+        """How many secrets fit each game of the batch `guesses`, `feedback_ids`.
+
+        >>> mm.Game().count_candidates([[7], [-1]], [[0], [-1]])
+        array([ 256, 1296])
+        """
         return counting.count_many(self._spec, *self._spec.checked_batch(guesses, feedback_ids))
 
     def candidate_mask(self, guesses: ArrayLike, feedback_ids: ArrayLike) -> NDArray[np.bool_]:
-        """Which codes fit each game, as (games, codes), from two (games, turns) arrays padded with -1."""
+        """Which codes fit each game of the batch `guesses`, `feedback_ids`, as (games, codes).
+
+        >>> mm.Game(2, 2).candidate_mask([["11"]], [[0]])
+        array([[False, False, False,  True]])
+        """
         self._spec.codebook.check_listable()
         codes, ids = self._spec.checked_batch(guesses, feedback_ids)
         checks.room(len(codes) * len(self), "the candidate mask", "ask for fewer games at a time")
@@ -334,7 +432,11 @@ class Game:
     def partition_many(
         self, guesses: ArrayLike, feedback_ids: ArrayLike, next_guesses: ArrayLike
     ) -> NDArray[np.int64]:
-        """The part sizes of each game's next guess, as (games, feedback ids)."""
+        """The part sizes of `next_guesses` after the batch `guesses`, `feedback_ids`, as (games, ids).
+
+        >>> mm.Game(2, 3).partition_many([["11"]], [[0]], ["23"])
+        array([[0, 0, 1, 2, 1]])
+        """
         codes, ids = self._spec.checked_batch(guesses, feedback_ids)
         following = self._spec.codebook.checked(next_guesses)
         if following.shape != codes.shape[:1]:

@@ -215,7 +215,7 @@ def test_fixed_point_logarithms():
         ({"opening": ["1122"] * 101}, "from 0 to 100"),
         ({"secrets": []}, "empty"),
         ({"secrets": [1296]}, "from 0 to 1295"),
-        ({"secrets": ["1122"]}, "game.encode"),
+        ({"secrets": ["1122", 1122]}, "1122 is an int"),
         ({"seed": -1}, "seed"),
         ({"workers": 0}, "workers"),
         ({"consistent": "no"}, "True or False"),
