@@ -421,8 +421,7 @@ def test_every_kind_of_pickled_result(stored, others):
     kinds = [mm.FileTooLargeError, mm.NoneFoundError, mm.UnsoundError, mm.NoCertificateError]
     assert list(map(type, errors)) == kinds and errors[-1].strategy.total == 206
     assert isinstance(others["render mode"], TypeError)
-    with pytest.raises(mm.MastermindError, match="another order"):
-        others["reordered"].with_weights([1, 2])
+    assert others["reordered"] == mm.Game.from_words(["bake", "leak"])
 
 
 @pytest.mark.parametrize("path", sorted(RELEASED.glob("*/*.pickle")), ids=name_of)
@@ -487,6 +486,12 @@ def command_facts(command, context):
         yield from command_facts(inner, click.Context(inner, context, word))
 
 
+CHANGED = [  # CHANGELOG.md has these
+    "mastermind assist --rule: choice, default minimax",
+    "mm.evaluate takes positional or keyword 2: games=1000",
+]
+
+
 def surface():
     yield from module_facts(mm, "mm")
     yield from function_facts("mm.Game", mm.Game)
@@ -503,7 +508,7 @@ def surface():
 
 @pytest.mark.parametrize("path", [folder / "surface.txt" for folder in (FIRST, SECOND, THIRD)], ids=name_of)
 def test_the_public_surface_only_grows(path):
-    now = {*surface(), "mastermind assist --rule: choice, default minimax"}  # CHANGELOG.md has this change
+    now = {*surface(), *CHANGED}
     assert [line for line in path.read_text("utf-8").splitlines() if line not in now] == []
 
 

@@ -51,7 +51,7 @@ MOVES: dict[str, dict[str, str]] = {
     "solving": {},
     "strategy": {"_ImpossibleGameError": "errors:ImpossibleGameError"},
     "training.drawing": {"SecretSource": RETIRED},
-    "training.episodes": {"Episodes": RETIRED, "*": "training"},
+    "training.episodes": {"Episodes": RETIRED, "RenderModeError": "training.episodes"},
     "training.single": {"*": "training"},
     "training.text": {"*": "training"},
     "training.vector": {"*": "training"},
