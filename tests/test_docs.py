@@ -3,6 +3,7 @@ import json
 import re
 import shlex
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import pytest
 from support import ROOT
@@ -49,3 +50,36 @@ def test_the_commands_of_the_readme(run):
     for line in lines:
         ran = run(*shlex.split(line, comments=True))
         assert (ran.code, bool(ran.out)) == (0, True), line
+
+
+def prose(page):
+    return re.sub(r"(?ms)^ *```.*?^ *```", "", page.read_text("utf-8"))
+
+
+def anchors(page):
+    """As GitHub makes them from the headings, with a number after each repeat."""
+    headings = [re.sub(r"\[(.*?)\]\(.*?\)", r"\1", line) for line in re.findall(r"(?m)^#+ (.*)", prose(page))]
+    names = [re.sub(r"[^\w -]", "", heading.strip().lower()).replace(" ", "-") for heading in headings]
+    return {f"{name}-{names[:at].count(name)}".removesuffix("-0") for at, name in enumerate(names)}
+
+
+def broken_links(page):
+    text = re.sub(r"`[^`\n]*`", "", prose(page))
+    for link in re.findall(r'(?m)(?:\]\(|\b(?:src|href)="|^\[[^]]+\]: )([^\s)"]+)', text):
+        if not urlsplit(link).scheme:
+            name, _, anchor = unquote(link).partition("#")
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and target.suffix == ".md" and anchor not in anchors(target)):
+                yield link
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_relative_links_lead_somewhere(page):
+    assert list(broken_links(page)) == []
+
+
+def test_a_broken_link_is_noticed(tmp_path):
+    (page := tmp_path / "a.md").write_text(
+        "# A `b`, c\n# A b c\n```\n# d\n```\n[1](#a-b-c) [2](a.md#a-b-c-1) [3](#d) ![4](b.png) [5](a.md#e)"
+    )
+    assert list(broken_links(page)) == ["#d", "b.png", "a.md#e"]
