@@ -16,7 +16,7 @@ from ..simd.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, prefetch, 
 from ..simd.tables import aligned, by_block, padded_to_blocks
 from .clues import ids_by_tally, sums_of
 from .listed import Longs, marks, tallies
-from .sharing import Rows, spread
+from .sharing import Rows, count_threads, spread
 
 # Narrowing and splitting the candidates that games carry from turn to turn, as a bit for each secret.
 
@@ -345,7 +345,9 @@ def narrow(
             carried, carried.words.view(np.uint8), live, slices, some, guesses, ids, chosen, standing
         )
 
-    spread(job, games, _SLICE_WORK * int(np.bitwise_count(live.view(np.uint64)).sum()), workers)
+    spread(
+        job, games, _SLICE_WORK * int(np.bitwise_count(live.view(np.uint64)).sum()), count_threads(workers)
+    )
 
 
 def split(
@@ -362,4 +364,4 @@ def split(
         parts = Parts(ids_by_tally(spec.scoring), np.empty(LANES, np.uint16), masses, met)
         split_games(carried, some, guesses.T.take(some, axis=0), standing.mass, parts, entropies)
 
-    spread(job, games, _CANDIDATE_WORK * int(standing.left.take(games).sum()), workers)
+    spread(job, games, _CANDIDATE_WORK * int(standing.left.take(games).sum()), count_threads(workers))

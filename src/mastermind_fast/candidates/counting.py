@@ -18,6 +18,7 @@ from ..model.numbering import Codes
 from ..model.scorings.scoring import MAX_LISTED_PEGS, Abilities
 from ..model.spec import GameSpec
 from . import bit_sets
+from .sharing import fill_rows, first_alike
 
 if TYPE_CHECKING:
     from .halves import Joined
@@ -229,15 +230,12 @@ def _by_game(
     *more: Codes,
 ) -> None:
     """Have `write` make each distinct game's result from its candidates. `more` tells games apart too."""
-    from .sharing import fill_rows
 
     def fill(games: Codes, _: object) -> None:
         for game in games:
             write(game, candidates(spec, as_rows(guesses[game], ids[game])))
 
-    fill_rows(
-        results, fill, np.column_stack([guesses, *more]), np.column_stack([ids, *more]), len(spec), workers
-    )
+    fill_rows(results, fill, first_alike(guesses, ids, *more), len(spec), workers)
 
 
 def _has_sums(spec: GameSpec) -> bool:

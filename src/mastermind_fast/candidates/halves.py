@@ -24,7 +24,7 @@ from ..simd.tables import by_block, padded_to_blocks
 from .backtracking import list_few
 from .clues import Clues, clues_of, sums_of
 from .listed import Longs, fitting_multisets
-from .sharing import Rows, fill_rows, run_interruptibly
+from .sharing import Rows, fill_rows, first_alike, run_interruptibly
 
 # Joining the left and right halves of codes that fit a history together.
 
@@ -292,7 +292,7 @@ def count_games(spec: GameSpec, guesses: Codes, ids: Codes, workers: int | None)
             else:
                 halves = max(halves, palette.halves)
     threads = min(workers or usable_cores(), MAX_HALVES // halves)
-    fill_rows(counts, fill, guesses, ids, _work(halves, ids.shape[1]), threads)
+    fill_rows(counts, fill, first_alike(guesses, ids), _work(halves, ids.shape[1]), threads)
     return counts
 
 

@@ -15,7 +15,7 @@ from ..simd.arrays import Bytes, as_int, as_size, blocks_for, first_lanes
 from ..simd.lanes import LANES, Lanes, bits, count_up, is_set, lanes, load, lowest_bit, set_bits, store, where
 from ..simd.tables import by_block, padded_to_blocks
 from .clues import Clues, clues_of, ids_by_tally, sums_of
-from .sharing import Rows, fill_rows, run_interruptibly
+from .sharing import Rows, fill_rows, first_alike, run_interruptibly
 
 # Which of 64 multisets, or of 64 secrets, fit the clues of a game. Each answer is a word of bits.
 
@@ -218,7 +218,7 @@ class ListedGames:
         def fill(rows: Rows, stop: Stop) -> None:
             count_games(self._listing, self._job(rows, stop), counts)
 
-        fill_rows(counts, fill, self._guesses, self._ids, self._work, self._workers)
+        fill_rows(counts, fill, first_alike(self._guesses, self._ids), self._work, self._workers)
         return counts
 
     def candidates(self) -> Codes:
@@ -240,7 +240,13 @@ class ListedGames:
         def fill(rows: Rows, stop: Stop) -> None:
             mask_games(self._listing, self._job(rows, stop), masks)
 
-        fill_rows(masks, fill, self._guesses, self._ids, self._work + len(self._spec) // 4, self._workers)
+        fill_rows(
+            masks,
+            fill,
+            first_alike(self._guesses, self._ids),
+            self._work + len(self._spec) // 4,
+            self._workers,
+        )
         return masks
 
     def partitions(self, following: Codes, *, by_mass: bool) -> NDArray[np.int64]:
@@ -252,8 +258,8 @@ class ListedGames:
             pegs, values = self._spec.codebook.planes(following[rows]).T.copy(), np.empty(LANES, np.uint16)
             partition_games(self._listing, self._job(rows, stop), pegs, by_tally, weights, values, sizes)
 
-        guesses, ids = (np.column_stack([turns, following]) for turns in (self._guesses, self._ids))
-        fill_rows(sizes, fill, guesses, ids, self._work + len(self._listing.codes) // 4, self._workers)
+        firsts = first_alike(self._guesses, self._ids, following)
+        fill_rows(sizes, fill, firsts, self._work + len(self._listing.codes) // 4, self._workers)
         return sizes
 
     def _job(self, rows: Rows, stop: Stop) -> Job:

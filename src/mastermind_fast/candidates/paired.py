@@ -18,7 +18,7 @@ from ..simd.tables import by_block, padded_to_blocks
 from .carried import Carried
 from .clues import Clues, clues_of, sums_of
 from .listed import Longs, fitting_multisets
-from .sharing import Rows, run_interruptibly, spread
+from .sharing import Rows, count_threads, run_interruptibly, spread
 
 # Counting the candidates of a large board under black and white, by the halves of each multiset.
 #
@@ -251,7 +251,7 @@ def count(
         counts[some] = found
 
     work = len(board.splits) // 16 + sum(side.planes.size for side in sides)
-    spread(job, np.arange(len(ids)), len(ids) * work, workers)
+    spread(job, np.arange(len(ids)), len(ids) * work, count_threads(workers))
     return counts
 
 
