@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import checks
 from .candidates import counting
-from .candidates.confusion import confused_secrets
+from .candidates.counting import confused_secrets
 from .errors import InvalidCodeError, MastermindError, quote
 from .exports import public
 from .formats.notation import Notation

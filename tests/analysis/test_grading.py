@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import boards, family, secrets_of, text_of
 
 import mastermind_fast as mm
-from mastermind_fast.candidates import paired, sharing, tracking
+from mastermind_fast.candidates import batches, paired, tracking
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.scorings.scoring import Scoring, blacks
 
@@ -47,7 +47,7 @@ def test_counting_by_halves_is_the_references(game, rng, blocks, key_bits):
     with (
         mock.patch.multiple(tracking, CARRY_UP_TO=0, LATE_BLOCKS=blocks),
         mock.patch.object(paired, "MAX_KEY_BITS", key_bits),
-        mock.patch.object(sharing, "BRIEF", 0),
+        mock.patch.object(batches, "BRIEF", 0),
     ):
         check_against_reference(game, rng, workers=3)
 
@@ -90,7 +90,7 @@ def test_games_that_share_their_work_get_their_own_grades(game):
         for first in openers
         for last in (secret, other)
     ]
-    with mock.patch.object(sharing, "BRIEF", 0):
+    with mock.patch.object(batches, "BRIEF", 0):
         together = mm.grade(game, [secret] * len(games), games, workers=2)
     for moves, guesses in zip(together, games, strict=True):
         history = [(guess, game.score(guess, secret)) for guess in guesses]

@@ -10,7 +10,7 @@ from support import RULES, codes_of, family, python, secrets_of
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.analysis import guessing
-from mastermind_fast.candidates import halves, sharing
+from mastermind_fast.candidates import batches, halves
 from mastermind_fast.runtime import pool
 
 CLASSIC = mm.Game()
@@ -154,8 +154,8 @@ def test_one_worker_is_one_thread_in_counting_too(game, monkeypatch):
         "__init__",
         lambda self, *given, **more: start(self, *given, **more) or sizes.append(self.workers),
     )
-    monkeypatch.setattr(sharing, "usable_cores", lambda: 4)
-    monkeypatch.setattr(sharing, "BRIEF", 0)
+    monkeypatch.setattr(batches, "usable_cores", lambda: 4)
+    monkeypatch.setattr(batches, "BRIEF", 0)
     guesses, ids = random_games(game, 3, 9)
     mm.best_guesses(game, guesses, ids, "first", workers=1)
     if game.pegs == 5:

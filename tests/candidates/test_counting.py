@@ -14,7 +14,7 @@ from support import codes_of, family, python, secrets_of, text_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.candidates import bit_sets, counting, halves, listed, sharing
+from mastermind_fast.candidates import batches, bit_sets, counting, halves, listed
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.scorings import SCORINGS
 
@@ -25,7 +25,7 @@ def way(request, monkeypatch):
     if request.param != "numpy":
         monkeypatch.setattr(counting, "PLAIN_UP_TO", 0)
         monkeypatch.setattr(bit_sets, "MAX_BYTES", 0)
-        monkeypatch.setattr(sharing, "BRIEF", 100)
+        monkeypatch.setattr(batches, "BRIEF", 100)
     if request.param == "halves":
         monkeypatch.setattr(counting, "LIST_UP_TO", 0)
         monkeypatch.setattr(halves, "MAX_KEYS", 4)

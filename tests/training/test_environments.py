@@ -338,7 +338,7 @@ def test_gymnasium_is_needed_only_for_the_environments():
 
 WORKERS = """
 import logging, sys, gymnasium, mastermind_fast.training
-from mastermind_fast.candidates.sharing import count_threads
+from mastermind_fast.candidates.batches import count_threads
 
 def make():
     heard = []

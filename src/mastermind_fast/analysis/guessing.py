@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from .. import checks
 from ..candidates import counting
-from ..candidates.sharing import first_alike
+from ..candidates.batches import first_alike
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard
 from ..model.history import History, Row, parse_history

@@ -17,7 +17,7 @@ from ..runtime.pool import run_one
 from ..runtime.stop import Stop
 from ..simd.arrays import Bytes
 from ..simd.lanes import LANES, bits, is_set, lanes, load, lowest_bit, store
-from .clues import Board, Turns, board_of, turns_of
+from .batches import Board, Turns, board_of, turns_of
 
 # Every code that fits: first how many pegs each colour has, and then their places. A lane is a turn.
 

@@ -14,9 +14,8 @@ from ..model.spec import GameSpec
 from ..simd.arrays import Bytes, CodeList, as_int, as_size
 from ..simd.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, prefetch, set_bits, store
 from ..simd.tables import aligned, by_block, padded_to_blocks
-from .clues import ids_by_tally, sums_of
+from .batches import Rows, count_threads, ids_by_tally, spread, sums_of
 from .listed import Longs, marks, tallies
-from .sharing import Rows, count_threads, spread
 
 # Narrowing and splitting the candidates that games carry from turn to turn, as a bit for each secret.
 

@@ -1,11 +1,8 @@
-"""Counting, listing and sampling candidates, each by the way that suits the game.
-
-The modules that need numba are imported when a job is large enough to want them.
-"""
+"""Counting, listing and sampling candidates, each by the way that suits the game."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 import numpy as np
@@ -18,7 +15,11 @@ from ..model.numbering import Codes
 from ..model.scorings.scoring import MAX_LISTED_PEGS, Abilities
 from ..model.spec import GameSpec
 from . import bit_sets
-from .sharing import fill_rows, first_alike
+from .batches import fill_rows, first_alike
+
+# Counting, listing and sampling candidates, each by the way that suits the game.
+#
+# The modules that need numba are imported when a job is large enough to want them.
 
 if TYPE_CHECKING:
     from .halves import Joined
@@ -271,3 +272,36 @@ def _as_batch(rows: Sequence[Row]) -> tuple[Codes, Codes]:
 
 def as_rows(guesses: Codes, ids: Codes) -> list[Row]:
     return [Row(*turn) for turn in zip(guesses.tolist(), ids.tolist(), strict=True) if turn[0] >= 0]
+
+
+# The secrets that a set of guesses, all made at once, does not tell apart.
+
+_LABELS_UP_TO = 1 << 46  # with one more feedback id of 16 bits, they still fit
+
+
+def joint_labels(answers: Iterable[NDArray[Any]], secrets: int) -> NDArray[np.int64]:
+    """From each guess's feedback ids by secret: numbers that are equal just where all of those are."""
+    labels, bound = np.zeros(secrets, np.int64), 1
+    for ids in answers:
+        if bound > _LABELS_UP_TO:
+            labels, bound = np.unique(labels, return_inverse=True)[1], secrets
+        width = int(ids.max()) + 1
+        labels *= width
+        labels += ids
+        bound *= width
+    return labels
+
+
+def confused_secrets(spec: GameSpec, guesses: Iterable[int]) -> tuple[int, int] | None:
+    """Two secrets that give every guess the same feedback, if there are any."""
+    if spec.secret_count > MAX_LISTED:
+        raise TooLargeError(
+            f"this game has {spec.secret_count:,} secrets, and telling them apart stops at {MAX_LISTED:,}"
+        )
+    secrets = spec.secret_at(np.arange(spec.secret_count))
+    labels = joint_labels((spec.score_guess(guess, secrets) for guess in guesses), len(secrets))
+    ordered = np.sort(labels)
+    for label in ordered[1:][ordered[1:] == ordered[:-1]][:1]:
+        one, other = secrets[labels == label][:2].tolist()
+        return one, other
+    return None

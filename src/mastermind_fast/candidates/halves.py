@@ -22,9 +22,8 @@ from ..simd.arrays import Bytes, as_int, blocks_for, first_lanes
 from ..simd.lanes import LANES, bits, is_set, load, lowest_bit
 from ..simd.tables import by_block, padded_to_blocks
 from .backtracking import list_few
-from .clues import Clues, clues_of, sums_of
+from .batches import Clues, Rows, clues_of, fill_rows, first_alike, run_interruptibly, sums_of
 from .listed import Longs, fitting_multisets
-from .sharing import Rows, fill_rows, first_alike, run_interruptibly
 
 # Joining the left and right halves of codes that fit a history together.
 

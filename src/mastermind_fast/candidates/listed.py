@@ -14,8 +14,7 @@ from ..runtime.stop import Stop
 from ..simd.arrays import Bytes, as_int, as_size, blocks_for, first_lanes
 from ..simd.lanes import LANES, Lanes, bits, count_up, is_set, lanes, load, lowest_bit, set_bits, store, where
 from ..simd.tables import by_block, padded_to_blocks
-from .clues import Clues, clues_of, ids_by_tally, sums_of
-from .sharing import Rows, fill_rows, first_alike, run_interruptibly
+from .batches import Clues, Rows, clues_of, fill_rows, first_alike, ids_by_tally, run_interruptibly, sums_of
 
 # Which of 64 multisets, or of 64 secrets, fit the clues of a game. Each answer is a word of bits.
 

@@ -15,10 +15,9 @@ from ..runtime.stop import Stop
 from ..simd.arrays import Bytes, CodeList, Ints, as_int, as_size, blocks_for, first_lanes
 from ..simd.lanes import LANES, bits, count_up, is_set, lanes, load, lowest_bit, store, where
 from ..simd.tables import by_block, padded_to_blocks
+from .batches import Clues, Rows, clues_of, count_threads, run_interruptibly, spread, sums_of
 from .carried import Carried
-from .clues import Clues, clues_of, sums_of
 from .listed import Longs, fitting_multisets
-from .sharing import Rows, count_threads, run_interruptibly, spread
 
 # Counting the candidates of a large board under black and white, by the halves of each multiset.
 #

@@ -12,10 +12,9 @@ from ..model.scorings.scoring import MAX_LISTED_PEGS
 from ..model.spec import GameSpec, Symmetry
 from ..simd.lanes import LANES
 from . import carried, counting, paired
+from .batches import Rows, count_threads, first_alike, sums_of
 from .carried import Carried, Fits, Standing, narrow_listed, narrow_ready
-from .clues import sums_of
 from .listed import Longs
-from .sharing import Rows, count_threads, first_alike
 
 # The guesses of one turn in many games.
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..candidates.confusion import confused_secrets
+from ..candidates.counting import confused_secrets
 from ..errors import MastermindError, plural, quote
 from ..game import Game, spec_of
 from ..model.rules import OBJECTIVES

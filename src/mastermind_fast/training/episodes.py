@@ -13,8 +13,8 @@ from .. import checks
 from ..analysis.grading import read_secrets
 from ..analysis.guessing import next_guesses
 from ..candidates import counting
+from ..candidates.batches import count_threads
 from ..candidates.referee import Detail, Mask, Referee, check_detail
-from ..candidates.sharing import count_threads
 from ..checks import MAX_ARRAY_BYTES
 from ..errors import MastermindError, TooLargeError, quote
 from ..formats.trees.header import read_game

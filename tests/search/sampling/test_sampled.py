@@ -13,7 +13,7 @@ from support import boards, codes_of, family, secrets_of, text_of
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.candidates import backtracking
-from mastermind_fast.candidates.clues import board_of, turns_of
+from mastermind_fast.candidates.batches import board_of, turns_of
 from mastermind_fast.game import make_game, spec_of
 from mastermind_fast.model.history import parse_history
 from mastermind_fast.runtime.stop import Stop

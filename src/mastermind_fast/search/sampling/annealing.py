@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...candidates.clues import Board, Turns
+from ...candidates.batches import Board, Turns
 from ...jit.decorators import entry, inline, kernel
 from ...runtime.stop import Stop
 from ...simd.arrays import Bytes, as_int, as_size, mix

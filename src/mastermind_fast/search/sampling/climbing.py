@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...candidates.clues import Board
+from ...candidates.batches import Board
 from ...jit.decorators import entry, inline, kernel
 from ...model.rules import WIN_BITS
 from ...runtime.stop import Stop

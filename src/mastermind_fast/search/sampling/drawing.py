@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...candidates import counting
 from ...candidates.backtracking import list_all
-from ...candidates.clues import board_of, turns_of
+from ...candidates.batches import board_of, turns_of
 from ...errors import ContradictionError, MastermindError, NoneFoundError, TooLargeError
 from ...model.history import NO_CODE, Row, contradiction, require_candidates
 from ...model.spec import GameSpec

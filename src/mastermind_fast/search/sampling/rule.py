@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...candidates.clues import board_of
+from ...candidates.batches import board_of
 from ...candidates.counting import as_rows
 from ...errors import NoneFoundError
 from ...model.history import Row

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...candidates.confusion import joint_labels
+from ...candidates.counting import joint_labels
 from ...errors import TooLargeError
 from ...jit.decorators import entry
 from ...model.codebook import MAX_LISTED

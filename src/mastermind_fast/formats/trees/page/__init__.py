@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ....candidates.clues import ids_by_tally
+from ....candidates.batches import ids_by_tally
 from ....model.alphabet import letters
 from ....model.hard_mode import HARD_RULE
 from ....model.scorings.scoring import Scoring
