@@ -2,6 +2,7 @@
 # Each class and function is also marked `@public` where it is defined.
 
 from . import flipbits as flipbits
+from . import plots as plots
 from . import read as read
 from . import reference as reference
 from .analysis.across import suggest_across as suggest_across
@@ -44,6 +45,8 @@ from .play.assistant import RankedAcross as RankedAcross
 from .play.host import Host as Host
 from .play.puzzles import Puzzle as Puzzle
 from .play.puzzles import puzzles as puzzles
+from .runtime.cluster import connect as connect
+from .runtime.interrupts import one_interrupt as one_interrupt
 from .runtime.progress import Progress as Progress
 from .solving import optimal as optimal
 from .solving import solve as solve

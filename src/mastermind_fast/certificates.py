@@ -8,8 +8,13 @@ from __future__ import annotations
 import logging
 import os
 
+import numpy as np
+
 from .errors import MastermindError, StrategyFileError, TooLargeError
+from .exports import public
 from .formats import files
+from .game import Game, spec_of
+from .model.history import narrow
 from .model.problem import Position, Problem
 from .proof.checker.reading import TooLarge
 from .runtime.checkpoint import Checkpoint
@@ -19,24 +24,51 @@ from .runtime.progress import Progress, Reporter, reporter
 from .strategy import Strategy, strategy_of, tree_of
 
 
+@public
 @one_interrupt()
 def check_certificate(
     path: str | os.PathLike[str],
+    game: Game | None = None,
     *,
     workers: int | None = None,
     progress: Reporter | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
 ) -> Strategy:
-    """Check a certificate from `optimal`, and return its strategy, proven. Or raise StrategyFileError.
+    """Check the whole proof in a certificate from `optimal`, or raise StrategyFileError.
 
-    The strategy's `claim` says what was proven, and how much of the check was taken from a `checkpoint`.
+    Args:
+        path: The file.
+        game: What it must be about: these codes, these secrets and these weights.
+        workers: Threads to use. The default is all.
+        progress: Called with a `Progress` as the check goes.
+        checkpoint: A file that records how far the check is. A later check takes its word, and says so.
+
+    Returns:
+        The strategy, proven. Its `claim` says what was proven, and `statement` has the checker's words.
+
+    >>> _ = mm.optimal(mm.Game(2, 3), certificate="best.proof")
+    >>> best = mm.check_certificate("best.proof", mm.Game(2, 3))
+    >>> best.total, best.proven
+    (21, True)
     """
     from .formats import certificate
 
-    played, _ = certificate.check(path, count_workers(workers, None), reporter(progress), checkpoint)
+    spec = None if game is None else spec_of(game)
+    played = certificate.check(path, count_workers(workers, None), reporter(progress), checkpoint)
+    if spec is None:
+        return strategy_of(played)
+    name, secrets, proved = files.name_of(path), played.secrets, f"It proves this: {played.statement}"
+    if not (
+        spec.definition.has_codes_of(played.spec.definition)
+        and np.array_equal(narrow(spec, played.history), secrets)
+    ):
+        raise StrategyFileError(f"{name} is not about {game!r}. {proved}")
+    if not np.array_equal(spec.weight_of[secrets], played.spec.weight_of[secrets]):
+        raise StrategyFileError(f"{name} is for other weights. {proved}")
     return strategy_of(played)
 
 
+@public
 class NoCertificateError(StrategyFileError):
     """The search ended in a proof, but its certificate could not be written. `strategy` is the best tree."""
 

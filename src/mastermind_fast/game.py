@@ -27,7 +27,7 @@ from .model.numbering import Codes
 from .model.scorings import DEFAULT_SCORING
 from .model.scorings.scoring import MAX_PEGS, FeedbackIds, FeedbackValue
 from .model.spec import GameSpec, make_spec
-from .model.weights import define_fewer_secrets, define_weights, has_keys
+from .model.weights import by_rank, define_fewer_secrets, define_weights, has_keys
 
 PICKLE_VERSION = 2  # written only for a game with weights, or one that ignores accents
 
@@ -45,6 +45,7 @@ class Game:
         colours: How many there are; by default the number of `symbols`, or else 6.
         repeats: Whether a code may repeat a colour.
         symbols: The names of the colours; by default 1-9 and then A-Z.
+        leading_zero: Whether a code may start with the symbol 0.
         guess_repeats: Whether a guess may repeat a colour though a secret may not.
         scoring: "black-white", "black", "total" (or "jotto") or "by-place" (or "wordle").
 
@@ -73,10 +74,11 @@ class Game:
         *,
         repeats: bool = True,
         symbols: Iterable[str] | None = None,
+        leading_zero: bool = True,
         guess_repeats: bool = False,
         scoring: str = DEFAULT_SCORING,
     ) -> None:
-        definition = define_board(pegs, colours, repeats, symbols, True, guess_repeats, scoring)
+        definition = define_board(pegs, colours, repeats, symbols, leading_zero, guess_repeats, scoring)
         vars(self).update(_spec=GameSpec(definition))
 
     @classmethod
@@ -109,15 +111,24 @@ class Game:
         guesses: Iterable[str] | None = None,
         scoring: str = DEFAULT_SCORING,
         accents: bool = True,
+        repeats: bool = True,
+        guess_repeats: bool = False,
     ) -> Game:
         """The game whose secrets are these `words` of one length. `guesses` may be played too.
 
         Case is folded and duplicates are dropped. Without `accents`, é is e. `scoring` is as in `Game`.
+        Without `repeats`, words with a letter twice are left out, or with `guess_repeats` only guessed.
 
         >>> mm.Game.from_words(["bake", "beak"], scoring="wordle").score("bake", "beak")
         'GYYY'
         """
         listed = checks.items(words, "a list of words")
+        guess_repeats = checks.flag(guess_repeats, "guess_repeats")
+        if not checks.flag(repeats, "repeats"):
+            others = [] if guesses is None else checks.items(guesses, "a list of words")
+            guesses = [*others, *listed] if guess_repeats else _without_repeats(others, accents) or None
+            if not (listed := _without_repeats(listed, accents)):
+                raise MastermindError("the list has no words without repeats")
         definition = define_words(listed, guesses, scoring, accents=accents)
         spelt = (spell(word, accents=definition.accents) for word in listed)
         return _marked(make_game(definition), any(starmap(gt, pairwise(spelt))))
@@ -132,7 +143,11 @@ class Game:
         return _marked(make_game(define_fewer_secrets(self._spec, chosen)), (np.diff(chosen) < 0).any())
 
     def with_weights(
-        self, weights: ArrayLike | Mapping[str, float] | None = None, *, colours: ArrayLike | None = None
+        self,
+        weights: ArrayLike | Mapping[str, float] | None = None,
+        *,
+        colours: ArrayLike | None = None,
+        common: int | None = None,
     ) -> Game:
         """The game in which some secrets are likelier than others. One that weighs 0 becomes a guess only.
 
@@ -140,6 +155,7 @@ class Game:
             weights: A mapping from text to number, in which a missing secret weighs 1. Or a number for each
                 of `secrets`, unless those were given in another order.
             colours: A number for each colour. A code weighs their product.
+            common: Go by the ranks of `weights`: so many of the heaviest are about alike, and the rest fade.
 
         >>> mm.Game(2, 2).with_weights(colours=[3, 1]).weights
         array([9, 3, 3, 1])
@@ -149,6 +165,10 @@ class Game:
                 "the secrets were given in another order than that of `game.secrets`, so a list of weights "
                 "could mean either: give a mapping from text to number, like dict(zip(words, weights))"
             )
+        if common is not None:
+            if weights is None:
+                raise MastermindError("`common` goes with `weights`, which say what is common")
+            weights = by_rank(self._spec, weights, checks.integer(common, "common", 1))
         return _marked(make_game(define_weights(self._spec, weights, colours)), self._is_reordered)
 
     @property
@@ -292,8 +312,24 @@ class Game:
         >>> mm.Game(2, 2).separates(["11", "12"])
         True
         """
-        codes = self._spec.codebook.numbers(checks.items(guesses, "a list of guesses", InvalidCodeError))
-        return confused_secrets(self._spec, dict.fromkeys(codes.tolist())) is None
+        return self.confused(guesses) is None
+
+    def confused(self, guesses: Iterable[str]) -> tuple[str, str] | None:
+        """Two secrets that give the same feedback to each of some guesses.
+
+        Args:
+            guesses: Texts, all played at once.
+
+        Returns:
+            The texts of such a pair, or None if the guesses tell all the secrets apart.
+
+        >>> mm.Game(2, 2).confused(["11"]), mm.Game(2, 2).confused(["11", "12"])
+        (('12', '21'), None)
+        """
+        book = self._spec.codebook
+        codes = book.numbers(checks.items(guesses, "a list of guesses", InvalidCodeError))
+        pair = confused_secrets(self._spec, dict.fromkeys(codes.tolist()))
+        return None if pair is None else (book.text(pair[0]), book.text(pair[1]))
 
     @overload
     def encode(self, text: str) -> int: ...  # type: ignore[overload-overlap]
@@ -477,3 +513,7 @@ def pickle_version(spec: GameSpec) -> int:
 def check_pickle(state: dict[str, Any]) -> None:
     if state["version"] > PICKLE_VERSION:
         raise MastermindError(f"this pickle has format version {state['version']}: upgrade to read it")
+
+
+def _without_repeats(words: Iterable[str], accents: bool) -> list[str]:
+    return [word for word in words if len(set(spelt := spell(word, accents=accents))) == len(spelt)]

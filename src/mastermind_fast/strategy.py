@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .errors import ContradictionError, ImpossibleGameError, OffStrategyError
+from . import checks
+from .errors import ContradictionError, ImpossibleGameError, MastermindError, OffStrategyError, quote
 from .exports import public
+from .formats.files import Source
 from .game import Game, check_pickle, game_of, pickle_version, spec_of
-from .model.history import History, Row, describe, parse_history, require_candidates
+from .model.history import History, Row, as_history, describe, parse_history, require_candidates
 from .model.numbering import Codes
 from .model.scorings.scoring import FeedbackIds, FeedbackValue
 from .model.tree import FEEDBACK, GUESS, SIZE, GameTree, Tree
@@ -42,13 +45,36 @@ class Strategy:
         proven: bool = False,
         claim: str | None = None,
         objective: str | None = None,
+        statement: str | None = None,
+        inferred: bool = False,
     ) -> None:
         self._game, self._spec = game, spec_of(game)
-        self._played = GameTree(self._spec, tree, rows, lower_bound, proven, claim, objective)
+        known = lower_bound, proven, claim, objective, statement, inferred
+        self._played = GameTree(self._spec, tree, rows, *known)
 
     @property
     def game(self) -> Game:
         return self._game
+
+    @property
+    def history(self) -> list[tuple[str, FeedbackValue]]:
+        """The turns that were played before the tree starts."""
+        return as_history(self._spec, self._played.history)
+
+    @property
+    def secrets(self) -> Codes:
+        """The numbers of the secrets that the tree finds, ascending."""
+        return self._played.secrets.copy()
+
+    @property
+    def secrets_from_file(self) -> bool:
+        """Whether `load` took the game's secrets from the tree itself, so that some may be missing."""
+        return self._played.inferred
+
+    @property
+    def mass(self) -> int:
+        """The weights of its secrets, summed. Without weights it is their number."""
+        return sum(self._played.masses)
 
     @property
     def opener(self) -> str:
@@ -93,6 +119,11 @@ class Strategy:
         return self._played.claim
 
     @property
+    def statement(self) -> str | None:
+        """What was proven, in the checker's own words; None unless it comes from `check_certificate`."""
+        return self._played.statement
+
+    @property
     def branches(self) -> dict[FeedbackValue, Strategy]:
         """The strategy that follows each feedback to the opener. The win has none."""
         branches = self._played.branches().items()
@@ -129,6 +160,76 @@ class Strategy:
         guesses, ids = self._played.play_many(codes.ravel())
         return guesses.reshape(*codes.shape, self.worst), ids.reshape(*codes.shape, self.worst)
 
+    def with_game(self, game: Game) -> Strategy:
+        """The same tree under other weights, or among other secrets. It keeps no proof.
+
+        Args:
+            game: A game with the same codes and scoring, whose secrets include those of the tree.
+
+        Returns:
+            A strategy whose figures go by the weights of `game`.
+
+        >>> strategy = mm.solve(mm.Game(2, 2))
+        >>> strategy.average, strategy.with_game(strategy.game.with_weights({"11": 5})).average
+        (2.0, 1.5)
+        """
+        spec, played = spec_of(game), self._played
+        if not spec.definition.has_codes_of(self._spec.definition):
+            raise MastermindError(f"{game!r} has other codes or another scoring than {self._game!r}")
+        for stranger in spec.codebook.texts(played.secrets[~spec.is_secret(played.secrets)][:1]):
+            raise MastermindError(f"the strategy finds {quote(stranger)}, which is no secret of {game!r}")
+        return Strategy(game, played.tree, played.history, inferred=played.inferred)
+
+    def check_hard(self) -> None:
+        """Raise FaultyTreeError, with the path to it, if hard mode forbids a guess of the tree.
+
+        >>> mm.solve(mm.Game(2, 3, scoring="wordle"), hard=True).check_hard()
+        """
+        from .formats.trees.files import check_hard_mode
+
+        check_hard_mode(self._played)
+
+    @staticmethod
+    def check_save(game: Game, path: Source, format: str | None = None, *, depth: int | None = None) -> str:
+        """Refuse, before a long search, what `save` would refuse after it. Nothing is written.
+
+        Args:
+            game: The game of the strategy to come.
+            path: As for `save`.
+            format: As for `save`.
+            depth: As for `save`.
+
+        Returns:
+            The format that `save` would write.
+
+        >>> mm.Strategy.check_save(mm.Game(), "tree.txt")
+        'knuth'
+        """
+        from .formats.trees.files import check_save
+
+        return check_save(spec_of(game), path, format, depth)
+
+    def save_games(
+        self, path: Source, secrets: ArrayLike | Iterator[ArrayLike] | None = None, *, json: bool = False
+    ) -> None:
+        """Write a row of CSV for each secret: it, how many guesses it needs, and the guesses.
+
+        Args:
+            path: The file, or "-" for standard output.
+            secrets: Their numbers, or an iterator of arrays like `read.secrets_in_pieces`. By default, all.
+            json: Write a JSON object a line instead.
+
+        >>> mm.solve(mm.Game(2, 2)).save_games("games.csv", [1, 0])
+        >>> from pathlib import Path
+        >>> Path("games.csv").read_text().split()
+        ['secret,guess_count,guess_1,guess_2,guess_3', '12,2,11,12,', '11,1,11,,']
+        """
+        from .formats.trees.leaderboard import save_games
+
+        given = self._played.secrets if secrets is None else secrets
+        arrays = map(self._spec.codebook.checked, given if isinstance(given, Iterator) else [given])
+        save_games(self._played, path, arrays, checks.flag(json, "json"))
+
     def save(
         self, path: str | os.PathLike[str], format: str | None = None, *, depth: int | None = None
     ) -> None:
@@ -162,6 +263,8 @@ class Strategy:
             "proven": played.proven,
             "claim": played.claim,
             "objective": played.objective,
+            "statement": played.statement,
+            "inferred": played.inferred,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -170,12 +273,20 @@ class Strategy:
         check_pickle(state)
         rows = tuple(Row(*row) for row in state["rows"])
         known = state["lower_bound"], state["proven"], state["claim"], state.get("objective")
-        Strategy.__init__(self, state["game"], state["tree"], rows, *known)
+        source = state.get("statement"), state.get("inferred", False)
+        Strategy.__init__(self, state["game"], state["tree"], rows, *known, *source)
 
 
 def strategy_of(played: GameTree, game: Game | None = None) -> Strategy:
     game = game_of(played.spec) if game is None else game
-    known = played.lower_bound, played.proven, played.claim, played.objective
+    known = (
+        played.lower_bound,
+        played.proven,
+        played.claim,
+        played.objective,
+        played.statement,
+        played.inferred,
+    )
     return Strategy(game, played.tree, played.history, *known)
 
 

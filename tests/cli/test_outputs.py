@@ -1,6 +1,5 @@
 """Results reach their files and streams whole, or the command says that they did not."""
 
-import importlib
 import io
 import os
 import subprocess
@@ -63,13 +62,11 @@ def test_files_come_before_printing(run, monkeypatch, line, names):
 
 
 def test_an_interrupted_search_is_saved_before_printing(run, monkeypatch, knuth):
-    module = importlib.import_module(mm.optimal.__module__)
-
     def interrupted(*_, **__):
-        raise module.SearchInterrupted(knuth)
+        raise mm.SearchInterrupted(knuth)
 
     with monkeypatch.context() as patch:
-        patch.setattr(module, "optimal", interrupted)
+        patch.setattr(mm, "optimal", interrupted)
         assert run("optimal").code == 130
         patch.setattr(sys, "stdout", ClosedPipe())
         assert run("optimal", "--save", "a.json").code == 141
@@ -94,7 +91,7 @@ def test_a_closed_pipe_exits_141(shell, closed_pipe, line):
 
 AS_ON_WINDOWS = """
 import errno, os, sys, types
-from mastermind_fast.cli import main, streams
+from mastermind_fast import cli
 
 def write(descriptor, data):
     try:
@@ -102,10 +99,10 @@ def write(descriptor, data):
     except BrokenPipeError:
         raise OSError(errno.EINVAL, "Invalid argument") from None
 
-streams.os = types.SimpleNamespace(**vars(os) | {"name": "nt", "write": write})
+cli.os = types.SimpleNamespace(**vars(os) | {"name": "nt", "write": write})
 sys.stdout.reconfigure(encoding="cp1252")
 sys.stderr.reconfigure(encoding="cp1252")
-main()
+cli.main()
 """
 
 

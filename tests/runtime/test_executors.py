@@ -16,9 +16,9 @@ from distributed.comm import CommClosedError
 from support import same_tree
 
 import mastermind_fast as mm
-from mastermind_fast.cli import cluster as cluster_module
-from mastermind_fast.cli.cluster import connect
 from mastermind_fast.runtime import cluster as checks
+from mastermind_fast.runtime import cluster as cluster_module
+from mastermind_fast.runtime.cluster import connect
 from mastermind_fast.runtime.pool import warm_workers
 
 GAME = mm.Game(5, 8)
@@ -139,7 +139,7 @@ def test_a_lost_connection_is_explained(cluster):
 
 
 def test_clusters_that_cannot_work(run, monkeypatch):
-    monkeypatch.setattr(cluster_module, "_PATIENCE", 1)
+    monkeypatch.setattr(cluster_module, "_CONNECT_WITHIN", 1)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         ran = run("solve", "--cluster", f"tcp://127.0.0.1:{silent.getsockname()[1]}")
     assert (ran.code, "did not answer" in ran.err) == (2, True)

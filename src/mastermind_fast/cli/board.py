@@ -4,32 +4,24 @@ from __future__ import annotations
 
 import functools
 import re
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import click
 import numpy as np
+from numpy.typing import NDArray
 
 import mastermind_fast as mm
 
-from ..errors import FaultyTreeError, InvalidCodeError, MastermindError, plural, quote
+from ..errors import plural, quote
 from ..formats.files import name_of
-from ..formats.inputs import accepts, read_code, read_secrets, read_turn, read_weights, read_words
-from ..formats.trees.files import load
-from ..game import Game, game_of, make_game, spec_of
-from ..model.alphabet import spell
-from ..model.definition import DIGITS, define_board
-from ..model.history import as_history, narrow
-from ..model.numbering import Codes
-from ..model.scorings import ALIASES, DEFAULT_SCORING, SCORINGS
-from ..model.spec import GameSpec
-from ..model.tree import GameTree
-from ..model.weights import by_rank, define_weights
+from .meter import notify
 from .options import Command, several
-from .terminal import tell
 
-# The options that say which game is meant.
+_SCORINGS = mm.read.choices("scoring")
+_DEFAULT_SCORING = mm.Game().scoring
 
 
 @dataclass(frozen=True)
@@ -58,123 +50,108 @@ class BoardOptions:
         """What these options read, and so no output may replace."""
         return [self.words, self.guesses, self.secrets, self.weights]
 
-    def game(self) -> Game:
-        return self._narrowed(self.game_before_secrets())
-
-    def game_before_secrets(self) -> Game:
-        """For the commands that pass `--secrets` to a solver as its `secrets`."""
-        return self.weighted(self._unweighted_game())
-
-    def weighted(self, game: Game) -> Game:
-        """The game under the weights of these options, if they give any."""
-        if self.common is not None and self.weights is None:
-            raise MastermindError("--common goes with --weights, which says what is common")
-        if self.weights == "-" and self.files.count("-") > 1:
-            raise MastermindError("standard input can be read only once: give --weights a file")
-        if self.weights is None and self.colour_weights is None:
-            return game
-        weights: Any = (
-            None if self.weights is None else read_weights(self.weights, spec_of(game), self.columns)
-        )
-        if self.common is not None:
-            weights = by_rank(spec_of(game), weights, self.common)
-        return make_game(define_weights(spec_of(game), weights, _read_numbers(self.colour_weights)))
-
-    def _unweighted_game(self) -> Game:
-        if self.words is not None:
-            return self._word_game(self.words)
-        if self.guesses is not None:
-            raise MastermindError("--guesses goes with --words; on a board, list the secrets with --secrets")
-        if self.ignore_accents:
-            raise MastermindError("--ignore-accents goes with --words")
-        bulls = self.kind == "bulls-and-cows"
-        symbols: Sequence[str] | None = self.symbols
-        if self.symbols is not None and re.search(r"[^,\s][,\s]+[^,\s]", self.symbols):
-            symbols = self.symbols.replace(",", " ").split()
-        elif self.symbols is None and bulls and self.colours in (None, len(DIGITS)):
-            symbols = DIGITS
-        pegs, repeats = 4 if self.pegs is None else self.pegs, not (bulls or self.no_repeats)
-        rules = not self.no_leading_zero, self.guess_repeats, self.scoring or DEFAULT_SCORING
-        return make_game(define_board(pegs, self.colours, repeats, symbols, *rules, bulls=bulls))
-
-    def read_secrets(self, game: Game) -> Codes | None:
-        """The distinct codes of `--secrets`, ascending."""
-        if self.secrets is None:
-            return None
-        chunks = read_secrets(self.secrets, spec_of(game), self.columns)
-        return functools.reduce(np.union1d, chunks, np.empty(0, np.int64))
-
     def check_columns(self) -> None:
         """Refuse a `--column` that named nothing. Call it once all the files are read."""
         self.columns.check()
 
+    def game(self) -> mm.Game:
+        return self._narrowed(self.game_before_secrets())
+
+    def game_if_given(self) -> mm.Game | None:
+        return None if self == BoardOptions() else self.game()
+
+    def game_before_secrets(self) -> mm.Game:
+        """For the commands that pass `--secrets` to a solver as its `secrets`."""
+        return self._weighted(self._board_game() if self.words is None else self._word_game(self.words))
+
+    def read_secrets(self, game: mm.Game) -> NDArray[np.int64] | None:
+        """The distinct codes of `--secrets`, ascending."""
+        if self.secrets is None:
+            return None
+        pieces = mm.read.secrets_in_pieces(game, self.secrets, columns=self.columns)
+        return functools.reduce(np.union1d, pieces, np.empty(0, np.int64))
+
     def strategy(self, path: str) -> mm.Strategy:
         """A saved strategy, which must be for this board if any board option was given."""
-        from ..strategy import strategy_of
+        strategy = replace(self, weights=None, colour_weights=None, common=None).unweighted_strategy(path)
+        if (game := self._weighted(strategy.game)) == strategy.game:
+            return strategy
+        if strategy.game.weights is not None:
+            raise mm.MastermindError(f"{name_of(path)} holds a strategy for other weights")
+        for stranger in game.decode(np.setdiff1d(strategy.secrets, game.secrets)[:1]):
+            raise mm.MastermindError(f"{name_of(path)} has the secret {quote(stranger)}, which has no weight")
+        return strategy.with_game(game)
 
-        return strategy_of(self.load(path))
+    def load(self, path: str) -> Any:
+        from ..strategy import tree_of
 
-    def load(self, path: str) -> GameTree:
-        """A saved tree, which must be for this board if any board option was given."""
-        played = replace(self, weights=None, colour_weights=None, common=None).load_unweighted(path)
-        spec = spec_of(self.weighted(game_of(played.spec)))
-        if spec == played.spec:
-            return played
-        if played.spec.weights is not None:
-            raise MastermindError(f"{name_of(path)} holds a strategy for other weights")
-        for stranger in spec.codebook.texts(played.secrets[~spec.is_secret(played.secrets)][:1]):
-            raise MastermindError(f"{name_of(path)} has the secret {quote(stranger)}, which has no weight")
-        return replace(played, spec=spec)
+        return tree_of(self.strategy(path))
 
-    def load_unweighted(self, path: str) -> GameTree:
+    def unweighted_strategy(self, path: str) -> mm.Strategy:
         if self.secrets is None:
-            return load(path, None if self == BoardOptions() else spec_of(self.game()))
+            return mm.load(path, self.game_if_given())
         if "-" not in (path, *self.files):  # standard input can be read only once
             try:
-                return load(path, spec_of(self.game()))
-            except FaultyTreeError:
+                return mm.load(path, self.game())
+            except mm.FaultyTreeError:
                 raise
-            except MastermindError:
+            except mm.MastermindError:
                 pass  # `solve --secrets` saves the whole game, and its secrets apart
-        played = replace(self, secrets=None).load(path)
-        spec = spec_of(self._narrowed(game_of(played.spec)))
-        if not np.array_equal(narrow(spec, played.history), played.secrets):
-            raise MastermindError(
+        strategy = replace(self, secrets=None).strategy(path)
+        game = self._narrowed(strategy.game)
+        if not np.array_equal(game.candidates(strategy.history), strategy.secrets):
+            raise mm.MastermindError(
                 f"{name_of(path)} is for other secrets than those of {name_of(self.secrets)}"
             )
-        return GameTree(spec, played.tree, played.history)
+        return strategy.with_game(game)
 
-    def _word_game(self, path: str) -> Game:
+    def _board_game(self) -> mm.Game:
+        if self.guesses is not None:
+            raise mm.MastermindError(
+                "--guesses goes with --words; on a board, list the secrets with --secrets"
+            )
+        if self.ignore_accents:
+            raise mm.MastermindError("--ignore-accents goes with --words")
+        bulls = self.kind == "bulls-and-cows"
+        symbols: Sequence[str] | None = self.symbols
+        if self.symbols is not None and re.search(r"[^,\s][,\s]+[^,\s]", self.symbols):
+            symbols = self.symbols.replace(",", " ").split()
+        elif self.symbols is None and bulls and self.colours in (None, len(string.digits)):
+            symbols = string.digits
+        pegs, repeats = 4 if self.pegs is None else self.pegs, not (bulls or self.no_repeats)
+        rules: dict[str, Any] = self._rules() | {"leading_zero": not self.no_leading_zero}
+        game = mm.Game(pegs, self.colours, repeats=repeats, symbols=symbols, **rules)
+        return mm.Game.bulls_and_cows(pegs, game.symbols, **rules) if bulls else game
+
+    def _word_game(self, path: str) -> mm.Game:
         if self.colours is not None or self.symbols is not None or self.no_leading_zero:
-            raise MastermindError(
+            raise mm.MastermindError(
                 "--words sets the codes, so drop --colours, --symbols and --no-leading-zero"
             )
-        words = read_words(path, self.pegs, self.columns)
-        length = len(spell(words[0]))
-        guesses = [] if self.guesses is None else read_words(self.guesses, self.pegs, self.columns)
-        if guesses and len(spell(guesses[0])) != length:
-            raise MastermindError(
-                f"the words of --guesses have length {len(spell(guesses[0]))}, but those of --words {length}"
+        read = functools.partial(mm.read.words, length=self.pegs, columns=self.columns)
+        words, guesses = read(path), None if self.guesses is None else read(self.guesses)
+        length, other = (mm.Game.from_words(some[:1]).pegs for some in (words, guesses or words))
+        if other != length:
+            raise mm.MastermindError(
+                f"the words of --guesses have length {other}, but those of --words {length}"
             )
-        if self.no_repeats:
-            guesses = guesses + words if self.guess_repeats else self._without_repeats(guesses)
-            if not (words := self._without_repeats(words)):
-                raise MastermindError(f"{name_of(path)} has no words without repeats")
-        return Game.from_words(
-            words,
-            guesses=guesses or None,
-            scoring=self.scoring or DEFAULT_SCORING,
-            accents=not self.ignore_accents,
-        )
+        accents, repeats = not self.ignore_accents, not self.no_repeats
+        return mm.Game.from_words(words, guesses=guesses, accents=accents, repeats=repeats, **self._rules())
 
-    def _without_repeats(self, words: list[str]) -> list[str]:
-        return [
-            word
-            for word in words
-            if len(set(spelt := spell(word, accents=not self.ignore_accents))) == len(spelt)
-        ]
+    def _rules(self) -> dict[str, Any]:
+        return {"guess_repeats": self.guess_repeats, "scoring": self.scoring or _DEFAULT_SCORING}
 
-    def _narrowed(self, game: Game) -> Game:
+    def _weighted(self, game: mm.Game) -> mm.Game:
+        if self.common is not None and self.weights is None:
+            raise mm.MastermindError("--common goes with --weights, which says what is common")
+        if self.weights == "-" and self.files.count("-") > 1:
+            raise mm.MastermindError("standard input can be read only once: give --weights a file")
+        if self.weights is None and self.colour_weights is None:
+            return game
+        weights = None if self.weights is None else mm.read.weights(game, self.weights, columns=self.columns)
+        return game.with_weights(weights, colours=_read_numbers(self.colour_weights), common=self.common)
+
+    def _narrowed(self, game: mm.Game) -> mm.Game:
         secrets = self.read_secrets(game)
         return game if secrets is None else game.with_secrets(secrets)
 
@@ -183,7 +160,7 @@ def _read_numbers(text: str | None) -> list[float] | None:
     try:
         return None if text is None else list(map(float, re.split(r"\s*,\s*|\s+", text.strip())))
     except ValueError:
-        raise MastermindError(f"--colour-weights takes numbers like 4,3,2,1, not {quote(text)}") from None
+        raise mm.MastermindError(f"--colour-weights takes numbers like 4,3,2,1, not {quote(text)}") from None
 
 
 def _read_columns(_: click.Context, __: click.Parameter, texts: Sequence[str]) -> mm.read.Columns:
@@ -195,12 +172,12 @@ def _read_columns(_: click.Context, __: click.Parameter, texts: Sequence[str]) -
         names[column] = name
     try:
         return mm.read.Columns(names)
-    except MastermindError as error:
+    except mm.MastermindError as error:
         raise click.BadParameter(str(error)) from None
 
 
 def _with_aliases(scoring: str) -> str:
-    return scoring + "".join(f" ({alias})" for alias, name in ALIASES.items() if name == scoring)
+    return scoring + "".join(f" ({alias})" for alias, name in _SCORINGS.items() if alias != name == scoring)
 
 
 def board_options(command: Command) -> Command:
@@ -242,9 +219,10 @@ def board_options(command: Command) -> Command:
         click.option("--secrets", metavar="FILE", help="Only the secrets in this file are possible."),
         click.option(
             "--scoring",
-            type=click.Choice([*SCORINGS, *ALIASES], case_sensitive=False),
+            type=click.Choice(list(_SCORINGS), case_sensitive=False),
             metavar="NAME",
-            help=f"{', '.join(map(_with_aliases, SCORINGS))}. The default is {DEFAULT_SCORING}.",
+            help=f"{', '.join(map(_with_aliases, dict.fromkeys(_SCORINGS.values())))}. "
+            f"The default is {_DEFAULT_SCORING}.",
         ),
         click.option("--weights", metavar="FILE", help="A number for each secret: how likely it is."),
         click.option(
@@ -271,38 +249,34 @@ def board_options(command: Command) -> Command:
     )(with_board)
 
 
-# Turning options into the library's arguments.
-
-
-def read_opening(game: Game, texts: Sequence[str]) -> list[str]:
+def read_opening(game: mm.Game, texts: Sequence[str]) -> list[str]:
     """Each text is a code, or several with commas or spaces between them."""
-
     opening = []
     for text in texts:
-        parts = text.replace(",", " ").split()
-        listed = len(parts) > 1 and all(accepts(read_code, spec_of(game), part) for part in parts)
-        opening += [read_code(spec_of(game), part, guessed=True) for part in (parts if listed else [text])]
-    return list(map(spec_of(game).codebook.text, opening))
+        try:
+            listed = [mm.read.code(game, part) for part in text.replace(",", " ").split()]
+        except mm.MastermindError:
+            listed = []
+        opening += listed if len(listed) > 1 else [mm.read.guess(game, text)]
+    return opening
 
 
 def tree_arguments(
-    game: Game, board: BoardOptions, opening: Sequence[str], history: Sequence[str], **others: Any
+    game: mm.Game, board: BoardOptions, opening: Sequence[str], history: Sequence[str], **others: Any
 ) -> dict[str, Any]:
     """`--secrets` and the `tree` options, as keyword arguments of `solve` and `optimal`."""
-
     chosen = board.read_secrets(game)
     board.check_columns()
-    if chosen is not None and len(chosen) < spec_of(game).secret_count:
-        tell(
+    if chosen is not None and len(chosen) < game.count():
+        notify(
             f"The solver knows the {plural(len(chosen), 'secret')} of --secrets, and rules out the other "
             "codes. To test it on secrets that it does not know, give them to `batch` as its FILE."
         )
-    rows = as_history(spec_of(game), (read_turn(spec_of(game), text) for text in history))
-    return {"opening": read_opening(game, opening), "history": rows, "secrets": chosen, **others}
+    turns = [mm.read.turn(game, text) for text in history]
+    return {"opening": read_opening(game, opening), "history": turns, "secrets": chosen, **others}
 
 
-def read_secret(spec: GameSpec, text: str) -> int:
-    code = read_code(spec, text)
-    if not spec.is_secret(spec.codebook.array([code]))[0]:
-        raise InvalidCodeError(f"{quote(text)} may be guessed, but is no secret of the game")
-    return code
+def read_secret(spec: Any, text: str) -> int:
+    from ..game import game_of
+
+    return int(spec.codebook.number(mm.read.secret(game_of(spec), text)))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import click
 
 from . import assist, evaluate, flip, optimal, play, puzzle, review, score, solve, verify
-from .terminal import tell
+from .meter import notify
 
 
 @click.group(
@@ -45,7 +45,7 @@ class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if record.getMessage() not in self._shown:
             self._shown.add(record.getMessage())
-            tell(record.getMessage())
+            notify(record.getMessage())
 
 
 def run_command(arguments: Sequence[str]) -> int:

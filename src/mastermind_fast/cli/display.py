@@ -89,22 +89,18 @@ def answer(game: mm.Game, id_: int) -> str:
     return game.notation.in_full(game.feedbacks[id_])
 
 
-def figures(strategy: mm.Strategy) -> dict[str, Any]:
-    return {name: getattr(strategy, name) for name in ("opener", "total", "average", "worst", "distribution")}
+def figures(strategy: mm.Strategy, *others: str) -> dict[str, Any]:
+    names = "opener", "total", "average", "worst", "distribution", *others
+    return {name: getattr(strategy, name) for name in names}
 
 
 def summary(strategy: mm.Strategy, heading: str) -> None:
     """A strategy's figures, and a bar chart of its distribution."""
-    from ..formats import notation
-    from ..game import spec_of
-    from ..strategy import tree_of
-
     counts = strategy.distribution
-    name = notation.title(spec_of(strategy.game), with_secrets=False)
-    say(f"{name}: {plural(sum(counts), 'secret')}, {heading}")
+    say(f"{strategy.game.notation.short_title}: {plural(sum(counts), 'secret')}, {heading}")
     print(f"\nopener   {strategy.opener}\ntotal    {strategy.total}")
     if strategy.game.weights is not None:
-        print(f"mass     {sum(tree_of(strategy).masses)}")
+        print(f"mass     {strategy.mass}")
     print(f"average  {strategy.average:.4f}\nworst    {strategy.worst}\n")
     block = "\N{FULL BLOCK}" if has_unicode() else "#"
     bars = (

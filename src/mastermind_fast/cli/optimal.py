@@ -4,32 +4,26 @@ from __future__ import annotations
 
 import re
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import click
 
-from ..candidates.counting import confused_secrets
-from ..errors import MastermindError, plural, quote
-from ..game import Game, spec_of
-from ..model.rules import OBJECTIVES
-from ..runtime.interrupts import one_interrupt
-from ..strategy import Strategy
+import mastermind_fast as mm
+
+from ..errors import plural, quote
 from . import display, options, outputs
 from .board import BoardOptions, board_options, read_opening, tree_arguments
-from .cluster import connect
-from .display import FAILED
 from .meter import Meter
 from .outputs import SaveOptions, save_options
 from .terminal import say, tell
-
-# `mastermind optimal`
 
 
 @click.command()
 @board_options
 @click.option(
     "--objective",
-    type=click.Choice(list(OBJECTIVES)),
+    type=click.Choice(list(mm.read.choices("objective"))),
     default="average",
     metavar="NAME",
     help="average (the default): the least total. worst: the least worst case. "
@@ -61,56 +55,46 @@ def optimal(
     """
     interrupt: BaseException | None = None
     with Meter(objective) as meter:
-        from ..certificates import NoCertificateError
-        from ..errors import SearchInterrupted
-        from ..solving import optimal
-
         game = board.game_before_secrets()
         arguments = tree_arguments(game, board, memory=None if memory is None else _bytes(memory), **given)
         save.check(game)
         outputs.protect([save.path, certificate], [*board.files, given["checkpoint"]])
-        with connect(cluster) as executor:
+        with options.connect(cluster) as executor:
             try:
-                strategy = optimal(
+                strategy = mm.optimal(
                     game, objective, progress=meter, executor=executor, certificate=certificate, **arguments
                 )
-            except SearchInterrupted as stopped:
-                if stopped.strategy is None:
+            except mm.SearchInterrupted as stopped:
+                if stopped.best is None:
                     raise KeyboardInterrupt("Interrupted, with no tree yet.") from None
-                strategy, interrupt = stopped.strategy, stopped
-            except NoCertificateError as error:
+                strategy, interrupt = stopped.best, stopped
+            except mm.NoCertificateError as error:
                 assert error.strategy
                 strategy, interrupt = error.strategy, error
-    with one_interrupt(postponed=True):
+    with mm.one_interrupt(postponed=True):
         if isinstance(interrupt, KeyboardInterrupt):
             tell(f"Interrupted{', with no certificate' if certificate else ''}. The best tree so far:")
-        outputs.deliver(
-            lambda: _show(strategy, as_json), (save.path, lambda path: save.write(strategy, path))
-        )
+        outputs.deliver(lambda: _show(strategy, as_json), (save.path, partial(save.write, strategy)))
     if interrupt:
         raise interrupt
 
 
 def _bytes(text: str) -> int:
     if not (match := re.fullmatch(r"(\d{1,15}(?:\.\d+)?) *(?:([KMGT])I?)?B?", text.strip().upper())):
-        raise MastermindError(f"cannot read {quote(text)} as memory: write bytes, or a size like 500M or 2G")
+        raise mm.MastermindError(
+            f"cannot read {quote(text)} as memory: write bytes, or a size like 500M or 2G"
+        )
     return int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " "))
 
 
-def _show(strategy: Strategy, as_json: bool) -> None:
+def _show(strategy: mm.Strategy, as_json: bool) -> None:
     if as_json:
-        bounds = {"proven": strategy.proven, "lower_bound": strategy.lower_bound, "claim": strategy.claim}
-        display.emit(objective=strategy.objective, **display.figures(strategy), **bounds)
+        figures = display.figures(strategy, "proven", "lower_bound", "claim")
+        display.emit(objective=strategy.objective, **figures)
         return
     display.summary(strategy, f"objective {strategy.objective}")
     print()
     say(strategy.claim or "")
-
-
-# `mastermind static`
-
-if TYPE_CHECKING:
-    from ..analysis.static_play import StaticSet
 
 
 @click.command()
@@ -133,21 +117,18 @@ def static(
     The final guess is not counted. Ctrl-C prints the best set so far.
     """
     if check != bool(given):
-        raise MastermindError("--check and the guesses go together, as in `static --check 1122 3344`")
+        raise mm.MastermindError("--check and the guesses go together, as in `static --check 1122 3344`")
     if check and (time_limit, workers) != (None, None):
-        raise MastermindError("--check makes no search, so drop --time-limit and --workers")
+        raise mm.MastermindError("--check makes no search, so drop --time-limit and --workers")
     with Meter("static"):
         game = board.game()
         board.check_columns()
     if check:
         return _check(game, read_opening(game, given), as_json)
-    from ..analysis.static_play import static
-    from ..errors import SearchInterrupted
-
     try:
         with Meter("static") as meter:
-            found = static(game, time_limit=time_limit, workers=workers, progress=meter)
-    except SearchInterrupted as stopped:
+            found = mm.static(game, time_limit=time_limit, workers=workers, progress=meter)
+    except mm.SearchInterrupted as stopped:
         tell("Interrupted. The best set so far:")
         _show_set(game, stopped.best, as_json)
         raise
@@ -155,24 +136,22 @@ def static(
     return 0
 
 
-def _show_set(game: Game, found: StaticSet, as_json: bool) -> None:
+def _show_set(game: mm.Game, found: mm.StaticSet, as_json: bool) -> None:
     if as_json:
         display.emit(**asdict(found))
         return
-    say(f"{display.title(game)}: {plural(len(found.guesses), 'guess')}, and then the secret is known")
+    say(f"{game.notation.title}: {plural(len(found.guesses), 'guess')}, and then the secret is known")
     print("", *found.guesses, "", sep="\n")
     say("Proven: no fewer do." if found.proven else f"Not proven: it takes at least {found.lower_bound}.")
 
 
-def _check(game: Game, guesses: list[str], as_json: bool) -> int:
-    spec = spec_of(game)
+def _check(game: mm.Game, guesses: list[str], as_json: bool) -> int:
     with Meter("checking"):
-        pair = confused_secrets(spec, spec.codebook.numbers(guesses).tolist())
-    confused = pair and list(map(spec.codebook.text, pair))
+        confused = game.confused(guesses)
     if as_json:
-        display.emit(separates=pair is None, confused=confused)
+        display.emit(separates=confused is None, confused=confused)
     elif confused:
         say(f"No: {confused[0]} and {confused[1]} give the same feedback to every guess.")
     else:
         say(f"Yes: the feedback to {plural(len(guesses), 'guess')} tells all the secrets apart.")
-    return FAILED if confused else 0
+    return display.FAILED if confused else 0

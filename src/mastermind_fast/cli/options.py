@@ -1,17 +1,22 @@
 """The options that commands share."""
 
 import functools
+import logging
 from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeAlias
 
 import click
 from click.core import ParameterSource
 
-from ..model.hard_mode import HARD_RULE
-from ..model.rules import RULES, SAMPLED
-from ..model.spec import MAX_BOARDS
+import mastermind_fast as mm
 
 Command: TypeAlias = Callable[..., Any]
+
+_RULES = mm.read.choices("rule")
+# These log tracebacks for what `connect` explains.
+_DASK_LOGGERS = ("asyncio", "distributed", "distributed.client", "tornado", "tornado.application")
 
 
 def several(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -24,29 +29,34 @@ def is_given(name: str) -> bool:
 
 
 def rule(multiple: bool = False) -> Callable[[Command], Command]:
-    return click.option(
-        "--rule",
-        "rules" if multiple else "rule",
-        type=click.Choice([*RULES, "knuth"], case_sensitive=False),
-        metavar="RULE",
-        default=["minimax"] if multiple else "minimax",
-        multiple=multiple,
-        help=f"{', '.join(RULES)}. The default is minimax.{' Repeat it to compare rules.' * multiple}",
-    )
+    return _rule([], "minimax", multiple, default=["minimax"] if multiple else "minimax")
 
 
 def any_rule(*, multiple: bool = False) -> Callable[[Command], Command]:
     """For the commands that take any board. With none given, they take the default of `suggest`."""
-    repeat = " Repeat it to compare rules." if multiple else ""
+    return _rule(["sampled"], "expected-guesses, or sampled on a large board", multiple)
+
+
+def _rule(others: list[str], usual: str, multiple: bool, **settings: Any) -> Callable[[Command], Command]:
+    names = dict.fromkeys([*_RULES.values(), *others])
     return click.option(
         "--rule",
         "rules" if multiple else "rule",
-        type=click.Choice([*RULES, SAMPLED, "knuth"], case_sensitive=False),
+        type=click.Choice(list(names | _RULES), case_sensitive=False),
         metavar="RULE",
         multiple=multiple,
-        help=f"{', '.join(RULES)}, {SAMPLED}. The default is expected-guesses, "
-        f"or {SAMPLED} on a large board.{repeat}",
+        help=f"{', '.join(names)}. The default is {usual}.{' Repeat it to compare rules.' * multiple}",
+        **settings,
     )
+
+
+def connect(address: str | None) -> AbstractContextManager[Executor | None]:
+    """The executor for --cluster, or None without it."""
+    if address is None:
+        return nullcontext()
+    for logger in _DASK_LOGGERS:
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
+    return mm.connect(address)
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
@@ -54,10 +64,15 @@ workers = click.option("--workers", type=int, metavar="N", help="Threads to use.
 seed = click.option("--seed", type=int, default=0, metavar="N", help="The seed of a rule that draws.")
 plot = click.option("--plot", metavar="FILE", help="Draw a picture: .png, .svg or .pdf.")
 strategy = click.option("--strategy", "strategy_file", metavar="FILE", help="Follow a saved strategy.")
-hard = click.option("--hard", is_flag=True, help=f"Wordle's hard mode: {HARD_RULE}.")
+hard = click.option(
+    "--hard",
+    is_flag=True,
+    help="Wordle's hard mode: each guess keeps every G in its place, and has each symbol at least as often "
+    "as any one earlier row marked it G or Y.",
+)
 boards = click.option(
     "--boards",
-    type=click.IntRange(1, MAX_BOARDS),
+    type=click.IntRange(1, 1_000),
     default=1,
     metavar="N",
     help="Each guess goes to N boards at once, as in Quordle.",

@@ -11,13 +11,14 @@ from typing import Any
 
 import click
 
-from ..errors import MastermindError, quote
+import mastermind_fast as mm
+
+from ..errors import quote
 from ..formats.files import is_standard_output
-from ..formats.trees import files
-from ..game import Game, spec_of
-from ..strategy import Strategy
 from .meter import Meter
 from .options import Command, several
+
+_FORMATS = list(mm.read.choices("format"))
 
 
 def protect(outputs: Sequence[str | None], inputs: Sequence[str | None]) -> None:
@@ -26,7 +27,7 @@ def protect(outputs: Sequence[str | None], inputs: Sequence[str | None]) -> None
     for path in filter(None, outputs):
         if (identity := _identity(path, 1)) is not None and identity in taken:
             name = "" if path == "-" else f" {quote(path, 200)}"
-            raise MastermindError(f"the output{name} would replace {taken[identity]}: name another")
+            raise mm.MastermindError(f"the output{name} would replace {taken[identity]}: name another")
         taken[identity] = "another output"
 
 
@@ -52,7 +53,7 @@ def deliver(show: Callable[[], object], *files: tuple[str | None, Callable[[str]
             elif path is not None:
                 try:
                     write(path)
-                except MastermindError as error:
+                except mm.MastermindError as error:
                     failures.append(str(error))
     try:
         for path, write in printers:
@@ -61,10 +62,7 @@ def deliver(show: Callable[[], object], *files: tuple[str | None, Callable[[str]
             show()
     finally:
         if failures:
-            raise MastermindError("; ".join(failures))
-
-
-# The options that say where and how a tree is saved.
+            raise mm.MastermindError("; ".join(failures))
 
 
 @dataclass(frozen=True)
@@ -75,15 +73,15 @@ class SaveOptions:
     format: str | None
     depth: int | None
 
-    def check(self, game: Game) -> str | None:
+    def check(self, game: mm.Game) -> str | None:
         """The format to write, if any. Call it before the work."""
         if self.path is not None:
-            return files.check_save(spec_of(game), self.path, self.format, self.depth)
+            return mm.Strategy.check_save(game, self.path, self.format, depth=self.depth)
         if self.format is not None or self.depth is not None:
-            raise MastermindError(f"{'--format' if self.format else '--depth'} goes with --save")
+            raise mm.MastermindError(f"{'--format' if self.format else '--depth'} goes with --save")
         return None
 
-    def write(self, strategy: Strategy, path: str) -> None:
+    def write(self, strategy: mm.Strategy, path: str) -> None:
         strategy.save(path, self.format, depth=self.depth)
 
 
@@ -103,9 +101,9 @@ def save_options(command: Command) -> Command:
         ),
         click.option(
             "--format",
-            type=click.Choice(files.FORMATS),
+            type=click.Choice(_FORMATS),
             metavar="NAME",
-            help=f"Overrides the ending of --save: {', '.join(files.FORMATS)}.",
+            help=f"Overrides the ending of --save: {', '.join(_FORMATS)}.",
         ),
         click.option("--depth", type=int, metavar="N", help="Cut a DOT picture after N guesses."),
     )(with_save)

@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
-import itertools
+import sys
 from contextlib import nullcontext
 from dataclasses import asdict
-from itertools import zip_longest
-from typing import TYPE_CHECKING, Any
+from itertools import chain, zip_longest
+from typing import Any
 
 import click
 
-from ..errors import MastermindError
-from ..formats.files import check_target, writing
-from ..formats.inputs import read_secrets
-from ..formats.results import batch_text
-from ..game import Game, spec_of
-from ..play.advising import Assistant
-from ..strategy import Strategy, Turn, strategy_of, tree_of
+import mastermind_fast as mm
+
+from ..formats.files import check_target, is_standard_output
 from . import display, options, outputs
-from .board import BoardOptions, board_options, read_secret, tree_arguments
-from .cluster import connect
+from .board import BoardOptions, board_options, tree_arguments
 from .meter import Meter
 from .outputs import SaveOptions, save_options
 from .terminal import say
-
-# `mastermind solve`
 
 
 @click.command()
@@ -48,40 +41,47 @@ def solve(
 ) -> None:
     """Play every secret by a rule, and summarise."""
     with Meter("solve") as meter:
-        from ..analysis import plots
-        from ..solving import solve
-
         game, rules = board.game_before_secrets(), tuple(dict.fromkeys(rules))
         arguments = tree_arguments(game, board, **given)
-        secret = None if secret is None else game.decode(read_secret(spec_of(game), secret))
+        secret = None if secret is None else mm.read.secret(game, secret)
         if len(rules) > 1 and (save.path or given["checkpoint"]):
-            raise MastermindError("--save and --checkpoint take one --rule")
+            raise mm.MastermindError("--save and --checkpoint take one --rule")
         save.check(game)
         outputs.protect([save.path, plot], [*board.files, given["checkpoint"]])
         if plot is not None:
-            plots.check_plot(plot)
+            mm.plots.check(plot)
 
         needs_tree = save.path or plot or cluster or given["history"] or board.secrets or given["checkpoint"]
-        strategies: dict[str, Strategy] = {}
-        games: dict[str, list[Turn]] = {}
-        with connect(cluster) as executor:
+        strategies: dict[str, mm.Strategy] = {}
+        games: dict[str, list[mm.Turn]] = {}
+        with options.connect(cluster) as executor:
             for rule in rules:
                 meter.begin(rule)
                 if secret and not needs_tree:
-                    guessing = arguments["opening"], given["consistent"], given["seed"]
-                    games[rule] = Assistant(game, rule, None, *guessing, hard=given["hard"]).play(secret)
+                    games[rule] = _play(game, rule, secret, arguments)
                 else:
-                    strategies[rule] = solve(game, rule, progress=meter, executor=executor, **arguments)
+                    strategies[rule] = mm.solve(game, rule, progress=meter, executor=executor, **arguments)
     for rule, turns in games.items():
         _show_game(game, rule, turns, as_json)
     outputs.deliver(
         lambda: _show(game, strategies, secret, as_json),
         (save.path, lambda path: save.write(strategies[rules[0]], path)),
-        (plot, lambda path: plots.plot_distributions(strategies, display.title(game), path)),
+        (plot, lambda path: mm.plots.distributions(strategies, path)),
     )
 
 
-def _show(game: Game, strategies: dict[str, Strategy], secret: str | None, as_json: bool) -> None:
+def _play(game: mm.Game, rule: str, secret: str, arguments: dict[str, Any]) -> list[mm.Turn]:
+    """One game, without the tree of all the others."""
+    guessing = {name: arguments[name] for name in ("opening", "consistent", "hard", "seed")}
+    assistant, host, turns = mm.Assistant(game, rule, **guessing), mm.Host(game, secret), []
+    while not host.won:
+        feedback = host.answer(guess := assistant.suggest())
+        assistant.tell(guess, feedback)
+        turns.append(mm.Turn(guess, feedback, assistant.left))
+    return turns
+
+
+def _show(game: mm.Game, strategies: dict[str, mm.Strategy], secret: str | None, as_json: bool) -> None:
     for rule, strategy in strategies.items():
         if secret:
             _show_game(game, rule, strategy.play(secret), as_json)
@@ -93,8 +93,8 @@ def _show(game: Game, strategies: dict[str, Strategy], secret: str | None, as_js
         _compare(game, strategies)
 
 
-def _compare(game: Game, strategies: dict[str, Strategy]) -> None:
-    say(display.title(game))
+def _compare(game: mm.Game, strategies: dict[str, mm.Strategy]) -> None:
+    say(game.notation.title)
     rows = (
         (rule, tree.opener, tree.total, f"{tree.average:.4f}", tree.worst)
         for rule, tree in strategies.items()
@@ -109,20 +109,14 @@ def _compare(game: Game, strategies: dict[str, Strategy]) -> None:
     display.table(["guesses", *names], ((guesses, *row) for guesses, row in enumerate(counts, 1)), left=[])
 
 
-def _show_game(game: Game, rule: str, turns: list[Turn], as_json: bool) -> None:
+def _show_game(game: mm.Game, rule: str, turns: list[mm.Turn], as_json: bool) -> None:
     if as_json:
         for turn in turns:
             display.emit(rule=rule, **turn._asdict())
         return
-    scoring = spec_of(game).scoring
-    rows = (
-        (n, turn.guess, scoring.spoken(scoring.read(turn.feedback)), turn.left)
-        for n, turn in enumerate(turns, 1)
-    )
+    spoken = game.notation.spoken
+    rows = ((n, turn.guess, spoken(turn.feedback), turn.left) for n, turn in enumerate(turns, 1))
     display.table(["turn", rule, "feedback", "codes left"], rows, left=[1, 2])
-
-
-# `mastermind batch`
 
 
 @click.command()
@@ -145,29 +139,19 @@ def batch(
         check_target(output)
         outputs.protect([output], [file, strategy_file, *board.files, given["checkpoint"]])
         if strategy_file and (unused := list(filter(options.is_given, given))):
-            raise MastermindError(f"--strategy sets every guess, so drop --{unused[0]}")
+            raise mm.MastermindError(f"--strategy sets every guess, so drop --{unused[0]}")
 
-        strategy = None if strategy_file is None else strategy_of(board.load(strategy_file))
+        strategy = None if strategy_file is None else board.strategy(strategy_file)
         game = strategy.game if strategy else board.game_before_secrets()
-        chunks = read_secrets(file, spec_of(game), board.columns, tree_of(strategy) if strategy else None)
-        first = next(chunks)  # so that a bad file is refused before a long solve
+        pieces = mm.read.secrets_in_pieces(strategy or game, file, columns=board.columns)
+        first = next(pieces)  # so that a bad file is refused before a long solve
         if strategy is None:
-            from ..solving import solve
-
-            with connect(given.pop("cluster")) as executor:
-                strategy = solve(
-                    game, progress=meter, executor=executor, **tree_arguments(game, board, **given)
-                )
+            with options.connect(given.pop("cluster")) as executor:
+                arguments = tree_arguments(game, board, **given)
+                strategy = mm.solve(game, progress=meter, executor=executor, **arguments)
         board.check_columns()
-    with writing(output) as stream, nullcontext() if stream.isatty() else Meter("writing"):
-        for text in batch_text(tree_of(strategy), itertools.chain([first], chunks), as_json):
-            stream.write(text.encode())
-
-
-# `mastermind openers`
-
-if TYPE_CHECKING:
-    from ..analysis.ranking import Opener
+    with nullcontext() if is_standard_output(output) and sys.stdout.isatty() else Meter("writing"):
+        strategy.save_games(output, chain([first], pieces), json=as_json)
 
 
 @click.command()
@@ -179,38 +163,27 @@ if TYPE_CHECKING:
 def openers(board: BoardOptions, rule: str, workers: int | None, plot: str | None, as_json: bool) -> None:
     """Compare the distinct first guesses."""
     with Meter("openers") as meter:
-        from ..analysis import plots
-        from ..analysis.ranking import openers
-
         game = board.game()
         outputs.protect([plot], board.files)
         if plot is not None:
-            plots.check_plot(plot)
-        found = openers(game, rule, workers=workers, progress=meter.count)
+            mm.plots.check(plot)
+        found = mm.openers(game, rule, workers=workers, progress=meter)
     guesses = [opener.guess for opener in found]
     outputs.deliver(
         lambda: _show_openers(game, rule, found, as_json),
-        (plot, lambda path: plots.plot_partitions(game, guesses, display.title(game), path)),
+        (plot, lambda path: mm.plots.partitions(game, guesses, path)),
     )
 
 
-def _show_openers(game: Game, rule: str, found: list[Opener], as_json: bool) -> None:
+def _show_openers(game: mm.Game, rule: str, found: list[mm.Opener], as_json: bool) -> None:
     if as_json:
         for opener in found:
             display.emit(**asdict(opener))
-    else:
-        say(f"{display.title(game)}: each opener, followed by {rule}")
-        print()
-        rows = (
-            (
-                one.guess,
-                one.parts,
-                one.largest,
-                f"{one.expected_size:.1f}",
-                f"{one.entropy:.3f}",
-                one.total,
-                one.worst,
-            )
-            for one in found
-        )
-        display.table(["opener", "parts", "largest", "expected size", "entropy", "total", "worst"], rows)
+        return
+    say(f"{game.notation.title}: each opener, followed by {rule}")
+    print()
+    rows = (
+        (it.guess, it.parts, it.largest, f"{it.expected_size:.1f}", f"{it.entropy:.3f}", it.total, it.worst)
+        for it in found
+    )
+    display.table(["opener", "parts", "largest", "expected size", "entropy", "total", "worst"], rows)

@@ -1,16 +1,12 @@
 """`mastermind verify`"""
 
-import click
-import numpy as np
+from functools import partial
 
-from ..errors import MastermindError
+import click
+
+import mastermind_fast as mm
+
 from ..formats.files import name_of
-from ..formats.trees.files import READABLE, InferredTree, check_hard_mode, is_certificate
-from ..game import spec_of
-from ..model.history import narrow
-from ..model.tree import GameTree
-from ..runtime.pool import usable_cores
-from ..strategy import strategy_of
 from . import display, options, outputs
 from .board import BoardOptions, board_options
 from .meter import Meter
@@ -37,56 +33,39 @@ def verify(
     and stated.
     """
     with Meter("verify") as meter:
-        if is_certificate(file):
-            played, statement = _check(file, board, checkpoint, meter)
+        if mm.read.is_certificate(file):
+            strategy = mm.check_certificate(
+                file, board.game_if_given(), progress=meter, checkpoint=checkpoint
+            )
         elif checkpoint is None:
-            played, statement = board.load(file), ""
+            strategy = board.strategy(file)
         else:
-            raise MastermindError(f"--checkpoint is for a certificate, and {name_of(file)} is none")
+            raise mm.MastermindError(f"--checkpoint is for a certificate, and {name_of(file)} is none")
         if hard:
-            check_hard_mode(played)
+            strategy.check_hard()
         board.check_columns()
-    strategy, inferred = strategy_of(played), isinstance(played, InferredTree)
-    keeps_the_tree = save.check(strategy.game) in READABLE and not statement
+    keeps_the_tree = save.check(strategy.game) not in ("dot", "html") and not strategy.statement
     outputs.protect([save.path], [*board.files, checkpoint, None if keeps_the_tree else file])
-
-    def show() -> None:
-        if as_json:
-            names = "objective", "proven", "lower_bound", "claim"
-            proof = {name: getattr(strategy, name) for name in names} | {"statement": statement}
-            source = {"secrets_from_file": True} if inferred else {}
-            display.emit(**display.figures(strategy), **(proof if statement else source))
-        else:
-            display.summary(strategy, "all found on replay" + " in hard mode" * hard)
-            if inferred:
-                print()
-                say(
-                    "The secrets were taken from the file itself, so some may be missing. To check it "
-                    "against your lists, give --words, --guesses and --scoring wordle."
-                )
-            if statement:
-                print()
-                say(strategy.claim or "")
-                print()
-                say(f"In the checker's own words: {statement}")
-
-    outputs.deliver(show, (save.path, lambda path: save.write(strategy, path)))
+    may_lack_secrets = strategy.secrets_from_file and board.secrets is None
+    outputs.deliver(
+        lambda: _show(strategy, hard, may_lack_secrets, as_json), (save.path, partial(save.write, strategy))
+    )
 
 
-def _check(file: str, board: BoardOptions, checkpoint: str | None, meter: Meter) -> tuple[GameTree, str]:
-    """A certificate, which must be for this board and these weights if any board option was given."""
-    from ..formats import certificate
-
-    game = None if board == BoardOptions() else board.game()
-    played, statement = certificate.check(file, usable_cores(), meter, checkpoint)
-    if game is None:
-        return played, statement
-    spec, secrets = spec_of(game), played.secrets
-    if not (
-        spec.definition.has_codes_of(played.spec.definition)
-        and np.array_equal(narrow(spec, played.history), secrets)
-    ):
-        raise MastermindError(f"{name_of(file)} is not about {game!r}. It proves this: {statement}")
-    if not np.array_equal(spec.weight_of[secrets], played.spec.weight_of[secrets]):
-        raise MastermindError(f"{name_of(file)} is for other weights. It proves this: {statement}")
-    return played, statement
+def _show(strategy: mm.Strategy, hard: bool, may_lack_secrets: bool, as_json: bool) -> None:
+    if as_json:
+        names = ["objective", "proven", "lower_bound", "claim", "statement"] if strategy.statement else []
+        names += ["secrets_from_file"] * may_lack_secrets
+        display.emit(**display.figures(strategy, *names))
+        return
+    display.summary(strategy, "all found on replay" + " in hard mode" * hard)
+    if may_lack_secrets:
+        print()
+        say(
+            "The secrets were taken from the file itself, so some may be missing. To check it "
+            "against your lists, give --words, --guesses and --scoring wordle."
+        )
+    if strategy.statement:
+        for paragraph in (strategy.claim or "", f"In the checker's own words: {strategy.statement}"):
+            print()
+            say(paragraph)

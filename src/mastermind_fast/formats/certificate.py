@@ -108,8 +108,8 @@ def _header_of(certificate: Certificate) -> bytes:
 
 def check(
     path: files.Source, workers: int, report: Reporter, checkpoint: str | os.PathLike[str] | None = None
-) -> tuple[GameTree, str]:
-    """The tree that a certificate proves the best, and the statement."""
+) -> GameTree:
+    """The tree that a certificate proves the best, with the statement."""
     with files.reading(path, StrategyFileError) as file, _refusing(path, StrategyFileError):
         certificate = reading.read(file.buffer)
     with Checkpoint(checkpoint, "" if checkpoint is None else _identity(certificate)) as saved:
@@ -119,12 +119,12 @@ def check(
     with _refusing(path, FaultyTreeError):
         played = _tree_of(found)
     if trusted is None:
-        return played, found.statement
+        return played
     caveat = (
         f"Of the {progress.tasks:,} steps of this check, {len(trusted):,} were not done again: "
         "it takes the checkpoint's word that an earlier run passed them."
     )
-    return replace(played, claim=f"{played.claim} {caveat}"), f"{found.statement} {caveat}"
+    return replace(played, claim=f"{played.claim} {caveat}", statement=f"{found.statement} {caveat}")
 
 
 def _identity(certificate: Certificate) -> str:
@@ -178,7 +178,7 @@ def _tree_of(found: proof.Proof) -> GameTree:
     question, objective = found.question, found.question.objective
     problem = Problem(spec, rows, tuple(question.opening), question.consistent, False, question.hard)
     value = {"average": played.total, "worst": played.worst, "tail": played.masses[-1]}[objective]
-    proven = replace(played, lower_bound=value, proven=True)
+    proven = replace(played, lower_bound=value, proven=True, statement=found.statement)
     return with_claim(proven, problem, OBJECTIVES[objective], question.max_guesses)
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO, TypeAlias, cast
 
 from ..errors import MastermindError, StrategyFileError, TooLargeError, quote
+from ..exports import public
 
 if sys.platform != "win32":
     import fcntl
@@ -27,6 +28,7 @@ _PROGRAM = re.compile(
 )
 
 
+@public
 class FileTooLargeError(StrategyFileError, TooLargeError):
     """A strategy file or a certificate past a stated limit."""
 

@@ -46,6 +46,11 @@ class Notation:
         return title(self._spec)
 
     @property
+    def short_title(self) -> str:
+        """The title without the number of secrets, for a line that counts them itself."""
+        return title(self._spec, with_secrets=False)
+
+    @property
     def meaning(self) -> str:
         """What a feedback tells, in words that follow "The answer"."""
         return self._scoring.meaning

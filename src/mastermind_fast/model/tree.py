@@ -70,6 +70,8 @@ class GameTree:
     proven: bool = False
     claim: str | None = None  # a sentence: what was proven or bounded, and under which limits
     objective: str | None = None  # what `lower_bound` and `proven` are about
+    statement: str | None = None  # what a certificate proves, in the checker's words
+    inferred: bool = False  # whether the secrets were taken from the tree's own file, which may lack some
 
     @property
     def proof_note(self) -> str:

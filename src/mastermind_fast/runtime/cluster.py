@@ -1,4 +1,4 @@
-"""Checking that a Dask cluster can run our tasks, and noticing when it no longer can.
+"""Connecting to a Dask cluster, checking that it can run our tasks, and noticing when it no longer can.
 
 Left alone, a worker dies of a task that it cannot import, and a task waits for ever for a worker.
 """
@@ -6,14 +6,17 @@ Left alone, a worker dies of a task that it cannot import, and a task waits for 
 import pkgutil
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, Future
+from contextlib import contextmanager
 from typing import Any
 
-from ..errors import MastermindError
+from ..errors import MastermindError, quote
+from ..exports import public
 from .sources import DIGEST
 
 PATIENCE = 10.0  # seconds; enough for Dask to restart a worker
+_CONNECT_WITHIN = 5  # seconds to wait for the scheduler, and then for a first worker
 _ASK_EVERY = 1.0  # seconds
 
 
@@ -40,8 +43,8 @@ def check_cluster(client: Any) -> None:
 
 def _look_up(client: Any, name: str) -> dict[str, object]:
     """The value of "module:attribute", or the error, in each process. Only the standard library is sent."""
-    scheduler = in_background(lambda: client.run_on_scheduler(pkgutil.resolve_name, name))
-    workers = in_background(lambda: client.run(pkgutil.resolve_name, name, on_error="return"))
+    scheduler = _in_background(lambda: client.run_on_scheduler(pkgutil.resolve_name, name))
+    workers = _in_background(lambda: client.run(pkgutil.resolve_name, name, on_error="return"))
     try:
         # A worker that has just died is no fault: Dask gives its tasks to the others.
         return {"the Dask scheduler": scheduler.exception(2 * PATIENCE) or scheduler.result()} | {
@@ -70,7 +73,7 @@ class Watch:
         now = time.monotonic()
         if self._workers is None:
             if now - self._asked >= _ASK_EVERY:
-                self._workers, self._asked = in_background(self._client.nthreads), now
+                self._workers, self._asked = _in_background(self._client.nthreads), now
         elif self._workers.done():
             answer, self._workers = self._workers, None
             if not answer.exception():  # a broken connection shows in the status
@@ -89,7 +92,7 @@ class Watch:
             )
 
 
-def in_background(call: Callable[[], Any]) -> Future[Any]:
+def _in_background(call: Callable[[], Any]) -> Future[Any]:
     """Dask's own time limits do not cover a peer that keeps the connection open and says nothing."""
     answer: Future[Any] = Future()
 
@@ -101,3 +104,56 @@ def in_background(call: Callable[[], Any]) -> Future[Any]:
 
     threading.Thread(target=work, daemon=True).start()
     return answer
+
+
+@public
+@contextmanager
+def connect(address: str) -> Iterator[Executor]:
+    """A block with a Dask cluster (the extra `cluster`). One that is silent, empty or lost raises.
+
+    Args:
+        address: The scheduler's, like "tcp://127.0.0.1:8786".
+
+    Returns:
+        The `executor` for `solve` or `optimal`.
+
+    >>> def solve_on(address):
+    ...     with mm.connect(address) as executor:
+    ...         return mm.solve(mm.Game(6, 9), executor=executor)
+    """
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise MastermindError(
+            '--cluster needs Dask, the extra `cluster`: run `pip install "dask[distributed]"`'
+        ) from None
+    name = f"the Dask scheduler at {quote(address)}"
+    if not (isinstance(address, str) and address.strip()):  # Dask would start a cluster of its own
+        raise MastermindError("--cluster needs an address, like tcp://127.0.0.1:8786")
+    try:
+        client = _in_background(
+            lambda: Client(address, timeout=_CONNECT_WITHIN, set_as_default=False)
+        ).result(_CONNECT_WITHIN)
+    except OSError:
+        raise MastermindError(
+            f"{name} did not answer within {_CONNECT_WITHIN} s: is `dask scheduler` running?"
+        ) from None
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise MastermindError(f"cannot use {name}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_WITHIN)
+        except TimeoutError:
+            raise MastermindError(f"{name} has no workers: start some with `dask worker`") from None
+        try:
+            yield client.get_executor(pure=False)
+        except KilledWorker:
+            raise MastermindError(f"workers of {name} keep dying; they may be short of memory") from None
+        except ImportError as error:
+            raise MastermindError(
+                f"every worker of {name} needs mastermind-fast installed: {error}"
+            ) from None
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError | OSError):
+                raise
+            raise MastermindError(f"{name} stopped answering") from None

@@ -8,16 +8,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+from ..exports import public
+
 # In seconds, from the first signal of a burst.
 BURST = 1.0  # a later signal is heard again, so that there is a way out of a save that hangs
 _ECHO = 0.05  # a program's second signal has come by then
 
 
+@public
 @contextmanager
 def one_interrupt(*, postponed: bool = False) -> Iterator[None]:
-    """Hear a burst of SIGINTs as one, so that the second cannot cut short what the first has set off.
+    """A block that hears a burst of Ctrl-C as one, so that a second cannot cut short what the first set off.
 
-    A `postponed` one is raised when the block is done. Blocks may nest. A program's own handler stays.
+    Blocks may nest. A program's own handler of SIGINT stays.
+
+    Args:
+        postponed: Raise KeyboardInterrupt only when the block is done, as a last save needs.
+
+    >>> with mm.one_interrupt(postponed=True):
+    ...     print("saved whole")
+    saved whole
     """
     outer = signal.getsignal(signal.SIGINT)
     is_ours = outer is signal.default_int_handler or getattr(outer, "__module__", None) == __name__

@@ -29,14 +29,9 @@ from ..files import FileTooLargeError, Source, check_target, is_program, name_of
 from . import dot, json_tree, knuth, leaderboard, lines, page
 from .header import MAX_DEPTH, TOO_DEEP, Header, has_comment
 
-# Holding a tree that was read from a file to all that the file says of it.
-
-
-class InferredTree(GameTree):
-    """A tree whose secrets were taken from its own file, so that nothing shows whether some are missing."""
-
 
 def replay(header: Header, sketch: Sketch) -> GameTree:
+    """Hold a tree that was read from a file to all that the file says of it."""
     try:
         tree = Replay(header.spec, sketch).run(
             require_candidates(header.spec, header.history, header.secrets)
@@ -47,7 +42,7 @@ def replay(header: Header, sketch: Sketch) -> GameTree:
         raise FaultyTreeError(
             f"{fault}. If it was made with Hebrew final forms scored as other letters, make it again"
         ) from None
-    played = (InferredTree if header.inferred else GameTree)(header.spec, tree, header.history)
+    played = GameTree(header.spec, tree, header.history, inferred=header.inferred)
     if header.hard:
         check_hard_mode(played)
     return played

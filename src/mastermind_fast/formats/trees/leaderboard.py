@@ -1,7 +1,10 @@
-"""The format of the Wordle leaderboard: a game a line, as its guesses. See docs/formats.md."""
+"""A game a line: as the Wordle leaderboard has them, or as CSV or JSON lines. See docs/formats.md."""
 
+import csv
+import io
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 
@@ -9,10 +12,11 @@ import numpy as np
 
 from ...errors import FaultyTreeError, InvalidCodeError, StrategyFileError, quote
 from ...model.alphabet import letters
-from ...model.numbering import pieces
+from ...model.numbering import Codes, pieces
 from ...model.replay import Sketch
 from ...model.spec import GameSpec
 from ...model.tree import GameTree
+from ..files import Source, writing
 from . import lines
 from .header import (
     MAX_DEPTH,
@@ -26,6 +30,7 @@ from .header import (
 )
 
 _LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.MULTILINE)
+_FORMULA = ("=", "+", "-", "@")  # a spreadsheet would run a cell that starts so
 
 
 def check_writable(spec: GameSpec) -> None:
@@ -42,9 +47,42 @@ def write(played: GameTree) -> Iterator[str]:
     if not (is_plain_wordle(played) and len(secrets) > 1 and _is_word("".join(spec.definition.symbols))):
         yield write_comment(played)  # first, so that a file cut short cannot pass for a smaller game
     for some in pieces(len(secrets), 8):
-        guesses = played.play_many(secrets[some])[0]
-        texts = iter(spec.codebook.texts(guesses[guesses >= 0]))
-        yield "".join(",".join(islice(texts, turns)) + "\n" for turns in (guesses >= 0).sum(axis=1).tolist())
+        yield "".join(",".join(game) + "\n" for game in _games_of(played, secrets[some]))
+
+
+def _games_of(played: GameTree, secrets: Codes) -> list[list[str]]:
+    guesses = played.play_many(secrets)[0]
+    texts = iter(played.spec.codebook.texts(guesses[guesses >= 0]))
+    return [list(islice(texts, turns)) for turns in (guesses >= 0).sum(axis=1).tolist()]
+
+
+def save_games(played: GameTree, path: Source, arrays: Iterable[Codes], as_json: bool) -> None:
+    """The header waits for the first rows, so that a bad first array prints nothing."""
+    columns = ["secret", "guess_count", *(f"guess_{turn + 1}" for turn in range(played.worst))]
+    header = "" if as_json else ",".join(columns) + "\n"
+    with writing(path) as stream:
+        for secrets in (array.ravel()[some] for array in arrays for some in pieces(array.size, 8)):
+            distinct, which = np.unique(secrets, return_inverse=True)
+            games = _games_of(played, distinct)
+            rows = _json_rows(games) if as_json else _csv_rows(games, played)
+            stream.write((header + "".join([rows[index] for index in which.tolist()])).encode())
+            header = ""
+        stream.write(header.encode())
+
+
+def _json_rows(games: list[list[str]]) -> list[str]:
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    return [encode({"secret": game[-1], "guess_count": len(game), "guesses": game}) + "\n" for game in games]
+
+
+def _csv_rows(games: list[list[str]], played: GameTree) -> list[str]:
+    if any(symbol.startswith(_FORMULA) for symbol in played.spec.definition.symbols):
+        games = [[f"'{text}" if text.startswith(_FORMULA) else text for text in game] for game in games]
+    rows, blanks = io.StringIO(), [""] * played.worst
+    csv.writer(rows, lineterminator="\n").writerows(
+        [game[-1], len(game), *game, *blanks[len(game) :]] for game in games
+    )
+    return rows.getvalue().splitlines(keepends=True)
 
 
 def recognises(text: str) -> bool:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..errors import MastermindError
-from ..formats.files import Source, check_target, name_of, writing
-from ..game import Game, spec_of
-from ..strategy import Strategy
+from . import checks
+from .errors import MastermindError, quote
+from .formats.files import Source, check_target, name_of, writing
+from .game import Game, spec_of
+from .strategy import Strategy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+__all__ = ["check", "distributions", "partitions"]
 
 FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
 MAX_OPENERS = 24
@@ -22,8 +25,18 @@ MAX_FEEDBACKS = 65  # as many as black and white has on ten pegs
 LARGEST_PARTS = 16
 
 
-def check_plot(path: Source) -> str:
-    """The picture's format. Whatever can be refused before the work is done is refused here."""
+def check(path: Source) -> str:
+    """Refuse, before the work, a picture that could not be drawn after it. Nothing is written.
+
+    Args:
+        path: The file. It ends with .png, .svg, .pdf or .jpg.
+
+    Returns:
+        The picture's format.
+
+    >>> mm.plots.check("rules.svg")
+    'svg'
+    """
     try:
         import matplotlib  # noqa: F401
     except ImportError:
@@ -38,8 +51,19 @@ def check_plot(path: Source) -> str:
     return suffix
 
 
-def plot_distributions(strategies: Mapping[str, Strategy], title: str, path: Source) -> None:
-    """How many secrets each strategy finds in 1, 2, ... guesses, side by side."""
+def distributions(strategies: Mapping[str, Strategy], path: Source) -> None:
+    """Draw how many secrets each strategy finds in 1, 2, ... guesses, side by side.
+
+    Args:
+        strategies: By the names that the legend shows. The title is that of the first one's game.
+        path: The file.
+
+    >>> mm.plots.distributions({"minimax": mm.solve(mm.Game(2, 3))}, "rules.svg")
+    """
+    given = list(strategies.values()) if isinstance(strategies, Mapping) else []
+    if not (given and all(isinstance(strategy, Strategy) for strategy in given)):
+        raise MastermindError(f"expected a mapping from names to strategies, not {quote(strategies)}")
+    check(path)
     figure = _figure(8, 4.2)
     axes, width = figure.subplots(), 0.8 / len(strategies)
     for index, (name, strategy) in enumerate(strategies.items()):
@@ -47,18 +71,29 @@ def plot_distributions(strategies: Mapping[str, Strategy], title: str, path: Sou
         label = f"{name}: average {strategy.average:.3f}, worst {strategy.worst}"
         bars = axes.bar(places, strategy.distribution, width, label=label)
         axes.bar_label(bars, fontsize=7, padding=2, rotation=90 * (len(strategies) > 2), fmt="{:,.0f}")
-    axes.set_xticks(range(1, max(strategy.worst for strategy in strategies.values()) + 1))
+    axes.set_xticks(range(1, max(strategy.worst for strategy in given) + 1))
     axes.set(xlabel="guesses needed", ylabel="secrets")
-    axes.set_title(title, parse_math=False, wrap=True)
+    axes.set_title(given[0].game.notation.title, parse_math=False, wrap=True)
     axes.margins(y=0.12)
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
     _save(figure, path)
 
 
-def plot_partitions(game: Game, guesses: Sequence[str], title: str, path: Source) -> None:
-    """The size of each part, for the first MAX_OPENERS guesses; among many feedbacks, the largest parts."""
-    guesses = guesses[:MAX_OPENERS]
+def partitions(game: Game, guesses: Iterable[str], path: Source) -> None:
+    """Draw how many codes each feedback to some first guesses leaves. Of many feedbacks, the largest parts.
+
+    Args:
+        game: The game.
+        guesses: Texts, the best first. The first 24 are drawn.
+        path: The file.
+
+    >>> mm.plots.partitions(mm.Game(2, 3), ["12", "11"], "openers.svg")
+    """
+    scoring, guesses = spec_of(game).scoring, checks.items(guesses, "a list of guesses")[:MAX_OPENERS]
+    if not guesses:
+        raise MastermindError("a picture needs at least one guess")
+    check(path)
     sizes = np.array(
         [[parts.get(key, 0) for key in game.feedbacks] for parts in map(game.partition, guesses)]
     )
@@ -66,7 +101,7 @@ def plot_partitions(game: Game, guesses: Sequence[str], title: str, path: Source
         sizes = -np.sort(-sizes)[:, :LARGEST_PARTS]
         label, names = "the largest parts", [str(rank + 1) for rank in range(LARGEST_PARTS)]
     else:
-        label, names = "feedback", list(map(spec_of(game).scoring.short, range(len(game.feedbacks))))
+        label, names = "feedback", list(map(scoring.short, range(len(game.feedbacks))))
     figure = _figure(max(8, 2 + 0.5 * len(names)), 1.6 + 0.4 * len(guesses))
     axes = figure.subplots()
     axes.imshow(np.where(sizes > 0, sizes, np.nan), cmap="Blues", aspect="auto", vmin=-0.1 * sizes.max())
@@ -76,7 +111,7 @@ def plot_partitions(game: Game, guesses: Sequence[str], title: str, path: Source
     axes.set_xticks(range(len(names)), names, size=8)
     axes.set_yticks(range(len(guesses)), guesses, parse_math=False)
     axes.set(xlabel=label, ylabel="first guess, the best first")
-    axes.set_title(f"{title}: codes left", parse_math=False, wrap=True)
+    axes.set_title(f"{game.notation.title}: codes left", parse_math=False, wrap=True)
     _save(figure, path)
 
 
@@ -87,6 +122,6 @@ def _figure(width: float, height: float) -> Figure:
 
 
 def _save(figure: Figure, path: Source) -> None:
-    suffix = check_plot(path)
+    suffix = check(path)
     with writing(path) as stream:
         figure.savefig(stream, format=suffix, dpi=120)
