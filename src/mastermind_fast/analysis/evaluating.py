@@ -3,48 +3,77 @@
 import math
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
+from random import Random
 from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import checks
-from ..errors import InvalidCodeError, MastermindError, TooLargeError, quote
+from ..errors import InvalidCodeError, MastermindError, TooLargeError, plural, quote
+from ..exports import public, short_repr
 from ..game import Game, spec_of
-from ..model.hard_mode import check_hard
+from ..model.hard_mode import check_hard, forbidden_nodes
+from ..model.history import describe
 from ..model.numbering import Planes, pieces
 from ..model.problem import check_seed, rule_for
-from ..model.rules import SAMPLED
-from ..model.spec import MAX_BOARDS, GameSpec
+from ..model.rules import SAMPLED, Rule
+from ..model.spec import MAX_BOARDS, GameSpec, hide
+from ..model.tree import GameTree
 from ..runtime.pool import count_workers
 from ..runtime.progress import Progress, Reporter, reporter
-from ..strategy import Strategy
-from .players import LOST, Match, Player, Results, check_strategy, play_callable, play_rule, play_strategy
-from .players_across import PlayerAcross, draw_across, play_across
+from ..strategy import Strategy, tree_of
+from .players import LOST, Match, Player, Results, play_across, play_callable, play_rule, play_tree
 
 DEFAULT_GAMES = 1000
 ALL_UP_TO = 10_000  # secrets, which are each played once unless a number of games is given
 MAX_GAMES = 10_000_000
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """How a player did. The first four figures are over the games won."""
+    """How a player did. A figure that too few wins cannot give is not a number.
+
+    Attributes:
+        average: The guesses that a game took. It and the next three are over the games won.
+        error: The standard error of the average, and 0 if `is_exhaustive`.
+        worst: The most guesses that a game took.
+        distribution: The games won in 1, 2, ... guesses.
+        failures: The games not won in `max_guesses`.
+        seconds: By the clock, with any compiling.
+        guess_counts: The guesses of each game, and -1 for a failure.
+        rule: The rule that played, if the player was one.
+        is_exhaustive: Whether each secret was played once by default, so that the average goes by weight.
+    """
 
     average: float
-    error: float  # the standard error of the average; 0 if the games are all the secrets
+    error: float
     worst: int
-    distribution: tuple[int, ...]  # the games won in 1, 2, ... guesses
+    distribution: tuple[int, ...]
     failures: int
     seconds: float
-    guess_counts: NDArray[np.int64] = field(repr=False)  # for each game, and -1 if it was not won
+    guess_counts: NDArray[np.int64] = field(repr=False)
+    rule: str | None = field(default=None, repr=False)
+    is_exhaustive: bool = field(default=False, repr=False)
+
+    __repr__ = short_repr
+
+    def _repr_html_(self) -> str:
+        rows = (f"<tr><td>{at}</td><td>{games:,}</td></tr>" for at, games in enumerate(self.distribution, 1))
+        return (
+            f"<p><b>Evaluation</b> of {plural(len(self.guess_counts), 'game')}: average {self.average:.4f} "
+            f"&plusmn; {self.error:.4f}, worst {self.worst}, {plural(self.failures, 'failure')}</p>"
+            f"<table><tr><th>guesses</th><th>games</th></tr>{''.join(rows)}</table>"
+        )
 
 
+@public
 def evaluate(
     game: Game,
-    player: str | Strategy | Player | PlayerAcross | None = None,
+    player: str | Strategy | Player | None = None,
     games: int | None = None,
     *,
     secrets: Iterable[str] | None = None,
@@ -55,74 +84,94 @@ def evaluate(
     progress: Reporter | None = None,
     boards: int | None = None,
 ) -> Evaluation:
-    """Play against `secrets`, or against `games` secrets that `seed` draws alike for every player.
+    """Measure a player, who is never told the secrets.
 
-    With neither, a game of up to 10,000 secrets has each played once, and the average goes by weight.
-    A larger one has 1,000 drawn.
+    With neither `games` nor `secrets`, one board with up to 10,000 secrets has each played once. Any other
+    game has 1,000 drawn.
 
-    `player` is a rule's name, None for the default of `suggest`, a Strategy, or a callable from a history to
-    the text of a guess. It is never told a secret.
+    Args:
+        game: The game to play.
+        player: A rule's name, None for the default of `suggest`, a Strategy, or a callable from a history to
+            a guess. With `boards`, None for `suggest_across`, or a callable from a list of histories.
+        games: How many secrets to draw, by weight and with replacement.
+        secrets: The texts of the secrets to play, once each.
+        max_guesses: A game that is not won in so many is a failure.
+        hard: Whether the player must keep to hard mode.
+        seed: It draws the same secrets for every player, and is also the rule's seed.
+        workers: How many threads. A callable plays one game after another unless this is given.
+        progress: Called with a `Progress` as games end.
+        boards: How many secrets a game has, up to 1,000.
 
-    With `boards`, a game has so many secrets. `player` is then None for `suggest_across`, or a callable from
-    a list of histories.
+    Returns:
+        An `Evaluation`.
+
+    >>> result = mm.evaluate(mm.Game(1, 3), lambda history: "123"[len(history)])
+    >>> result.average, result.distribution
+    (2.0, (1, 1, 1))
     """
     spec, seed, report = spec_of(game), check_seed(seed), reporter(progress)
     max_guesses, hard = checks.integer(max_guesses, "max_guesses", 1), check_hard(spec, hard)
-    width = 1 if boards is None else checks.integer(boards, "boards", 1, MAX_BOARDS)
-    play = _checked_player(spec, player, None if boards is None else width, hard, seed, workers)
-    if is_all := plays_all(spec, games, secrets, width):
+    boards = None if boards is None else checks.integer(boards, "boards", 1, MAX_BOARDS)
+    (play, rule), width = _checked_player(spec, player, boards, hard, seed, workers), boards or 1
+    if is_all := games is None and secrets is None and width == 1 and spec.secret_count <= ALL_UP_TO:
         hidden = spec.codebook.planes(spec.secret_at(np.arange(spec.secret_count)))
     else:
-        hidden = choose_secrets(spec, games, secrets, seed, width)
+        hidden = _choose_secrets(spec, games, secrets, seed, width)
     started = time.perf_counter()
     counts, done = np.full(hidden.shape[1] // width, LOST), 0
-    for ended, guesses in play(Match(spec, hidden, max_guesses, hard)):
+    for ended, guesses in play(Match(spec, hidden, boards, max_guesses, hard)):
         counts[ended], done = guesses, done + len(ended)
         report(Progress(done, len(counts)))
-    result = evaluation_of(counts, time.perf_counter() - started)
-    return _over_all(result, spec.weights) if is_all and result.worst else result
-
-
-def plays_all(spec: GameSpec, games: int | None, secrets: object, boards: int) -> bool:
-    """Whether these arguments of `evaluate` have each secret played once."""
-    return games is None and secrets is None and boards == 1 and spec.secret_count <= ALL_UP_TO
+    counts.flags.writeable, won = False, counts[counts != LOST]
+    weights = spec.weights[counts != LOST] if is_all and spec.weights is not None else np.ones_like(won)
+    error = float(won.std(ddof=1)) / math.sqrt(len(won)) if len(won) > 1 else math.nan
+    return Evaluation(
+        average=int(weights @ won) / int(weights.sum()) if len(won) else math.nan,
+        error=0.0 if is_all and len(won) else error,
+        worst=int(won.max(initial=0)),
+        distribution=tuple(np.bincount(won)[1:].tolist()),
+        failures=len(counts) - len(won),
+        seconds=time.perf_counter() - started,
+        guess_counts=counts,
+        rule=rule if isinstance(rule, str) else None,
+        is_exhaustive=is_all,
+    )
 
 
 def _checked_player(
     spec: GameSpec, player: object, boards: int | None, hard: bool, seed: int, workers: int | None
-) -> Callable[[Match], Results]:
-    """Whatever can be refused is refused here, before any secret is drawn."""
+) -> tuple[Callable[[Match], Results], Rule | None]:
+    """How to play, and by which rule. Whatever can be refused is refused before any secret is drawn."""
     threads = count_workers(workers, None)
+    if callable(player):  # it may not be safe on several threads, so it gets them only if that is asked for
+        return partial(play_callable, player=player, workers=1 if workers is None else threads), None
     if boards is not None:
-        if player is None and not spec.codebook.is_listable:
+        if player is not None:
+            raise MastermindError(f"with `boards`, the player is None or a callable, not {quote(player)}")
+        if not spec.codebook.is_listable:
             raise TooLargeError(
                 "a guess for several boards needs a list of the codes, and this board is too large"
             )
-        if not (player is None or callable(player)):
-            raise MastermindError(f"with `boards`, the player is None or a callable, not {quote(player)}")
-        return partial(play_across, boards=boards, player=player, workers=threads)
+        return partial(play_across, workers=threads), None
     if isinstance(player, Strategy):
-        check_strategy(spec, player, hard)
-        return partial(play_strategy, strategy=player)
-    if callable(player):  # it may not be safe on several threads, so it gets them only if that is asked for
-        return partial(play_callable, player=player, workers=1 if workers is None else threads)
+        return partial(play_tree, played=_checked_tree(spec, tree_of(player), hard)), None
     if (rule := rule_for(spec, cast("str | None", player))) != SAMPLED:
         spec.codebook.check_listable()
-    return partial(play_rule, rule=rule, seed=seed, workers=threads)
+    return partial(play_rule, rule=rule, seed=seed, workers=threads), rule
 
 
-def _over_all(result: Evaluation, weights: NDArray[np.int64] | None) -> Evaluation:
-    """Nothing was drawn, so there is no error, and the weights must count here."""
-    won = result.guess_counts != LOST
-    if weights is not None:
-        result = replace(
-            result, average=int(weights[won] @ result.guess_counts[won]) / int(weights[won].sum())
-        )
-    return replace(result, error=0.0)
+def _checked_tree(spec: GameSpec, played: GameTree, hard: bool) -> GameTree:
+    if not played.spec.definition.has_codes_of(spec.definition):
+        raise MastermindError(f"the strategy is for {played.spec!r}, and not for {spec!r}")
+    if start := describe(played.spec, played.history):
+        raise MastermindError(f"the strategy starts after {start}, and a game does not")
+    if hard and len(forbidden_nodes(played)):
+        raise MastermindError("the strategy does not keep to hard mode")
+    return played
 
 
-def choose_secrets(
-    spec: GameSpec, games: int | None, texts: Iterable[str] | None, seed: int, boards: int = 1
+def _choose_secrets(
+    spec: GameSpec, games: int | None, texts: Iterable[str] | None, seed: int, boards: int
 ) -> Planes:
     """A user's secrets, or the draws of a seed. More games only add to those."""
     games = None if games is None else checks.integer(games, "games", 1)
@@ -131,7 +180,9 @@ def choose_secrets(
         if games > (most := MAX_GAMES // boards):
             raise TooLargeError(f"an evaluation has {most:,} games at most, not {quote(games)}")
         if boards > 1:
-            return draw_across(spec, games, boards, seed)
+            chance = Random(seed)
+            drawn = [code for _ in range(games) for code in hide(spec, chance, boards)]
+            return spec.codebook.planes(spec.codebook.array(drawn))
         generator, planes = np.random.default_rng(seed), np.empty((spec.pegs, games), np.uint8)
         for some in pieces(games, 8):
             planes[:, some] = spec.draw_secrets(generator, planes[:, some].shape[1])
@@ -147,18 +198,3 @@ def choose_secrets(
     for stranger in spec.codebook.texts(codes[~spec.is_secret(codes)][:1]):
         raise InvalidCodeError(f"{quote(stranger)} is no secret of this game")
     return spec.codebook.planes(codes)
-
-
-def evaluation_of(counts: NDArray[np.int64], seconds: float) -> Evaluation:
-    """A figure that too few wins cannot give is not a number."""
-    won = counts[counts != LOST]
-    counts.flags.writeable = False
-    return Evaluation(
-        average=int(won.sum()) / len(won) if len(won) else math.nan,
-        error=float(won.std(ddof=1)) / math.sqrt(len(won)) if len(won) > 1 else math.nan,
-        worst=int(won.max(initial=0)),
-        distribution=tuple(np.bincount(won)[1:].tolist()),
-        failures=len(counts) - len(won),
-        seconds=seconds,
-        guess_counts=counts,
-    )

@@ -1,6 +1,6 @@
-"""Grading a player's raw replies against known secrets. No reply can make that fail."""
+"""Grading raw replies against known secrets, and what any grading of many games needs."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from .. import checks
 from ..candidates.referee import Detail, Referee, check_detail
 from ..errors import InvalidCodeError, MastermindError, plural, quote
+from ..exports import public, short_repr
 from ..formats.chats import is_message, replies_in
 from ..formats.replies import reader_of
 from ..game import Game, spec_of
@@ -18,21 +19,35 @@ from ..model.scorings.scoring import FeedbackValue
 from ..model.spec import GameSpec
 from ..runtime.pool import count_workers
 
-_GAMES_A_RUN = 4096
+_CELLS_A_RUN = 1 << 20  # in each array of a run of games
 
 
+@public
 @dataclass(frozen=True)
 class GradedMove:
-    guess: str | None  # None if the move is invalid, and so is its feedback
+    """A reply, as `grade` judges it.
+
+    Attributes:
+        guess, feedback: The move, or None if it is invalid.
+        valid: False if the reply names no guess, hard mode forbids it, or the game is already won.
+        left: How many candidates there are after it.
+        is_candidate, gained_bits, expected_bits: As in a `ReviewedMove`. An invalid move gains nothing.
+        won: Whether the guess is the secret.
+    """
+
+    guess: str | None
     valid: bool
     feedback: FeedbackValue | None
-    left: int  # candidates, after the move
+    left: int
     is_candidate: bool
     gained_bits: float
     expected_bits: float
     won: bool
 
+    __repr__ = short_repr
 
+
+@public
 def grade(
     game: Game,
     secrets: Iterable[str],
@@ -41,13 +56,25 @@ def grade(
     hard: bool = False,
     workers: int | None = None,
 ) -> list[list[GradedMove]]:
-    """A move for each guess or reply of each game. One that is invalid, or follows the win, gains nothing.
+    """Judge a player's raw replies against known secrets. No reply makes it raise.
 
-    A game may be a list of chat messages, of which the assistant's are the replies.
+    Args:
+        game: The game that was played.
+        secrets: The text of each game's secret.
+        guesses: For each game its guesses or replies, or chat messages, of which the assistant's count.
+        hard: Whether a guess that hard mode forbids is invalid.
+        workers: How many threads.
+
+    Returns:
+        For each game, a `GradedMove` for each reply.
+
+    >>> [moves] = mm.grade(mm.Game(), ["3632"], [["I say 1122", "no idea", "<guess>3632</guess>"]])
+    >>> [(move.guess, move.left) for move in moves]
+    [('1122', 256), (None, 256), ('3632', 1)]
     """
     spec = spec_of(game)
     hard, workers = check_hard(spec, hard), None if workers is None else count_workers(workers, None)
-    check_gradable(spec)
+    check_detail(spec, Detail.PARTS, "grading", "`read_guess` and `score` work on any board")
     hidden = read_secrets(spec, secrets, "a list with a secret for each game")
     games = [
         list(_replies(checks.items(own, "a list of replies for each game")))
@@ -55,7 +82,10 @@ def grade(
     ]
     if len(games) != len(hidden):
         raise MastermindError(f"there are {plural(len(hidden), 'secret')} for {plural(len(games), 'game')}")
-    return grade_codes(spec, hidden, _read_replies(spec, games), workers, hard=hard)
+    codes = read_together(spec, (reply for own in games for reply in own))
+    codes.update({text: reader_of(spec).find(text) for text, code in codes.items() if code < 0})
+    played = [[codes[reply] if isinstance(reply, str) else -1 for reply in own] for own in games]
+    return _judge(spec, hidden, played, workers, hard)
 
 
 def _replies(items: list[Any]) -> Iterator[object]:
@@ -66,10 +96,6 @@ def _replies(items: list[Any]) -> Iterator[object]:
         )
 
 
-def check_gradable(spec: GameSpec) -> None:
-    check_detail(spec, Detail.PARTS, "grading", "`read_guess` and `score` work on any board")
-
-
 def read_secrets(spec: GameSpec, texts: object, what: str) -> Codes:
     codes = spec.codebook.numbers(checks.items(texts, what))
     for stranger in spec.codebook.texts(codes[~spec.is_secret(codes)][:1]):
@@ -77,22 +103,13 @@ def read_secrets(spec: GameSpec, texts: object, what: str) -> Codes:
     return codes
 
 
-def _read_replies(spec: GameSpec, games: list[list[Any]]) -> list[list[int]]:
-    """The number of each reply's guess, or -1. Bare codes are read together, which is many times quicker."""
-    texts, reader = list({reply for own in games for reply in own if isinstance(reply, str)}), reader_of(spec)
-    bare = [text for text in texts if len(text) == spec.pegs]
-    codes = dict(zip(bare, spec.codebook.clean_numbers(bare).tolist(), strict=True))
-    codes.update((text, reader.find(text)) for text in texts if codes.get(text, -1) < 0)
-    return [[codes[reply] if isinstance(reply, str) else -1 for reply in own] for own in games]
-
-
-def grade_codes(
-    spec: GameSpec, secrets: Codes, games: list[list[int]], workers: int | None, *, hard: bool
+def _judge(
+    spec: GameSpec, secrets: Codes, games: list[list[int]], workers: int | None, hard: bool
 ) -> list[list[GradedMove]]:
-    named = list({code for own in games for code in own} - {-1})
-    texts = dict(zip(named, spec.codebook.texts(spec.codebook.array(named)), strict=True))
+    """A reply with no guess is -1."""
+    texts = write_together(spec, {code for own in games for code in own} - {-1})
     graded: list[list[GradedMove]] = [[] for _ in games]
-    for run in _runs(games):
+    for run in runs(games, 256):
         referee = Referee(spec, len(run), Detail.PARTS, workers, hard=hard)
         referee.start(np.arange(len(run)), spec.codebook.planes(secrets[run]))
         is_over = np.zeros(len(run), np.bool_)
@@ -110,11 +127,27 @@ def grade_codes(
     return graded
 
 
-def _runs(games: list[list[int]]) -> Iterator[list[int]]:
-    """The indexes of games that take their turns together, the longest first. They are alike in length."""
+def read_together(spec: GameSpec, guesses: Iterable[object]) -> dict[str, int]:
+    """The number of each text that is a code in its clean spelling, or -1. That is many times quicker."""
+    codes = dict.fromkeys((guess for guess in guesses if isinstance(guess, str)), -1)
+    longest = spec.pegs * (1 + max(map(len, spec.definition.symbols)))
+    short = [text for text in codes if len(text) <= longest]
+    return codes | dict(zip(short, spec.codebook.clean_numbers(short).tolist(), strict=True))
+
+
+def write_together(spec: GameSpec, codes: set[int]) -> dict[int, str]:
+    return dict(zip(codes, spec.codebook.texts(spec.codebook.array(list(codes))), strict=True))
+
+
+def runs(games: Sequence[Sized], cells: int) -> Iterator[list[int]]:
+    """The indexes of games that take their turns together, the longest first. They are alike in length.
+
+    A game takes so many `cells` of an array, or one for each of its turns.
+    """
     run: list[int] = []
     for index in sorted(range(len(games)), key=lambda index: -len(games[index])):
-        if run and (len(run) == _GAMES_A_RUN or 2 * len(games[index]) + 16 < len(games[run[0]])):
+        longest = len(games[run[0]]) if run else 0
+        if len(run) * max(longest, cells) >= _CELLS_A_RUN or 2 * len(games[index]) + 16 < longest:
             yield run
             run = []
         run.append(index)

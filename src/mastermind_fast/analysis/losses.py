@@ -1,21 +1,23 @@
-"""How many guesses each move loses against best play."""
+"""How many guesses each move loses against best play: by an estimate, or by a search."""
 
 from __future__ import annotations
 
 import itertools
 import math
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..candidates.counting import candidates
 from ..errors import UnsoundError
 from ..model.history import Row
+from ..model.numbering import Codes
 from ..model.problem import Position, Problem
 from ..model.rules import AVERAGE
 from ..model.spec import MAX_ORDERS, GameSpec
@@ -23,10 +25,65 @@ from ..model.tree import GUESS, GameTree, Tree
 from ..runtime.pool import run_all
 from ..runtime.progress import Progress, Reporter
 from ..runtime.stop import Stop
-from ..search.exact import tasks
-from ..search.exact.bounding.floors import NEVER
 from ..search.exact.terms import BYTES_A_MOVE, LEAST_LEVELS, Terms
 from ..search.greedy.tasks import GrowTask, grow_trees
+
+# The guesses that a move loses, judged from its parts alone.
+#
+# A part takes one guess for its likeliest candidate. If that misses, r others are left, and they take
+# log(r + k - 1) / log k more, where a good guess makes k equal parts. That is exact for a part of one or two.
+
+Floats = NDArray[np.float64]
+
+_LATER_BITS = 0.9  # log k, as a share of the most bits that a guess has here; fitted on 4x6 and Wordle
+_ROUNDING = 1e-13  # less than the share of the lightest secret
+
+
+class Parts(NamedTuple):
+    """Arrays whose last axis is the feedback id."""
+
+    masses: Floats
+    missed: Floats  # the mass of all but the likeliest candidate
+    others: Floats  # how many those are; under weights, how many equal ones would hold as many bits
+
+    @classmethod
+    def of_sizes(cls, sizes: NDArray[np.number]) -> Parts:
+        masses = sizes.astype(np.float64)
+        others = np.maximum(masses - 1, 0)
+        return cls(masses, others, others)
+
+    @classmethod
+    def by_weight(cls, spec: GameSpec, positions: Iterable[Codes], guesses: Codes) -> Parts:
+        """For the candidates of some positions, and (guesses, positions) numbers."""
+        count = len(spec.scoring)
+        masses, heaviest, logs = np.zeros((3, *guesses.shape, count))
+        for index, members in enumerate(positions):
+            weights = spec.weight_of[members].astype(np.float64)
+            for which, guess in enumerate(guesses[:, index].tolist()):
+                ids = spec.score_guess(guess, members)
+                masses[which, index] = np.bincount(ids, weights, count)
+                logs[which, index] = np.bincount(ids, weights * np.log(weights), count)
+                np.maximum.at(heaviest[which, index], ids, weights)
+        missed, logs = masses - heaviest, logs - heaviest * np.log(heaviest.clip(1))
+        return cls(masses, missed, missed * np.exp(-logs / missed.clip(1)))
+
+
+def estimate_losses(parts: Parts, best_bits: Floats) -> tuple[Codes, Floats]:
+    """At each position, the index of the best rival, and what the move loses against it, from 0 to 1.
+
+    `parts` is (guesses, positions, feedback ids): the move first, and then its rivals.
+    """
+    ways = np.exp2((_LATER_BITS * best_bits).clip(1))[:, None]
+    further = parts.missed * np.log(parts.others.clip(1) + ways - 1) / np.log(ways)
+    mass = parts.masses[0].sum(axis=1)
+    # Every secret but the win takes a next guess. Sorting makes twins round alike.
+    costs = np.sort(further, axis=2).cumsum(axis=2)[..., -1] - parts.masses[..., -1]
+    lost = (costs[0] - costs[1:].min(axis=0)) / mass
+    is_wasted = parts.masses[0, :, :-1].max(axis=1) == mass
+    return costs[1:].argmin(axis=0), np.where(
+        is_wasted, 1.0, np.where(lost > _ROUNDING, lost.clip(0, 1), 0.0)
+    )
+
 
 # Writing a game in a standard form, so that games that are alike up to symmetry read the same.
 
@@ -83,10 +140,8 @@ class Standardiser:
         return tuple(new.get(peg, peg) for peg in pegs), Frame(frame.order, named)
 
 
-# How many guesses each move loses against best play.
-#
-# Games are rewritten in their standard form, and each position is then searched from an empty cache. So a
-# result depends on that form alone, and serves every game that has it.
+# The search. Games are rewritten in their standard form, and each position is then searched from an empty
+# cache. So a result depends on that form alone, and serves every game that has it.
 
 # For the effort "auto", in pairs of a guess and a candidate:
 EXACT_PAIRS = 1 << 24  # the largest position that is searched
@@ -175,6 +230,8 @@ def _search_all(
 
 
 def _search(problem: Problem, spot: _Spot, bounded: bool, stop: Stop) -> None:
+    from ..search.exact import tasks
+
     position = Position(candidates(problem.spec, spot.history).astype(np.uint32))
     pairs, mass = spot.size * len(problem.spec), problem.spec.mass(position.members)
     best_play = partial(_best_play, problem, position, EXACT_WORK if bounded else 1 << 62, stop)
@@ -227,6 +284,9 @@ def _best_play(
     problem: Problem, position: Position, work: int, stop: Stop, guesses: list[int]
 ) -> _Play | None:
     """The best that starts with one of `guesses`, or with any. None if a search takes more than `work`."""
+    from ..search.exact import tasks
+    from ..search.exact.bounding.floors import NEVER
+
     if guesses and (ids := problem.spec.score_guess(guesses[0], position.members)).min() == ids.max():
         # The search knows no guess that tells nothing. In hard mode, it still binds the later ones.
         later = replace(problem, history=(*problem.history, Row(guesses[0], int(ids[0]))))

@@ -2,27 +2,30 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from typing import NamedTuple, TypeAlias
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import MastermindError, quote
-from ..model.hard_mode import check_hints, forbidden_nodes
+from ..model.hard_mode import check_hints, check_hints_across
 from ..model.history import Row, describe
 from ..model.numbering import Codes, Planes
 from ..model.problem import Problem
 from ..model.rules import SAMPLED, Rule
 from ..model.scorings.scoring import FeedbackValue
 from ..model.spec import GameSpec
+from ..model.tree import GameTree
 from ..runtime.pool import run_all
 from ..runtime.stop import Stop
-from ..strategy import Strategy, tree_of
-from .guessing import next_guesses
 
-Player: TypeAlias = Callable[[list[tuple[str, FeedbackValue]]], str]
+Turns: TypeAlias = list[tuple[str, FeedbackValue]]
+Player: TypeAlias = Callable[[Turns], str] | Callable[[list[Turns]], str]
 Indexes: TypeAlias = NDArray[np.int64]
 Results: TypeAlias = Iterator[tuple[Indexes, "Indexes | int"]]  # games as they end, with their guess counts
+# From a game's index and its open boards, its guesses. Each is taken once the boards hold the last answers.
+Guesser: TypeAlias = Callable[[int, dict[int, list[Row]]], Iterator[int]]
 
 LOST = -1
 # The positions that a worker gets at a time. With fewer, progress is smoother and memory smaller.
@@ -31,9 +34,14 @@ _SAMPLED_AT_ONCE, _LISTED_AT_ONCE = 1 << 7, 1 << 12
 
 class Match(NamedTuple):
     spec: GameSpec
-    secrets: Planes  # a column for each game
+    secrets: Planes  # a column for each board of each game
+    boards: int | None  # None for one board whose history stands in no list
     max_guesses: int
     hard: bool
+
+    def secrets_of(self, game: int) -> Planes:
+        width = self.boards or 1
+        return self.secrets[:, game * width : (game + 1) * width]
 
 
 class _Positions(NamedTuple):
@@ -57,6 +65,8 @@ class _Positions(NamedTuple):
 
 def play_rule(match: Match, rule: Rule, seed: int, workers: int) -> Results:
     """A rule's guess follows from the history, so the games that share one share its work."""
+    from .guessing import next_guesses
+
     spec, games = match.spec, np.arange(match.secrets.shape[1])
     problem, ids = Problem(spec, (), (), False, False, match.hard), len(spec.scoring)
     size = workers * (_SAMPLED_AT_ONCE if rule == SAMPLED else _LISTED_AT_ONCE)
@@ -76,58 +86,83 @@ def play_rule(match: Match, rule: Rule, seed: int, workers: int) -> Results:
         waiting += _Positions(*played, now.games[~won][order], at[order]).cut(size)
 
 
-def check_strategy(spec: GameSpec, strategy: Strategy, hard: bool) -> None:
-    played = tree_of(strategy)
-    if not played.spec.definition.has_codes_of(spec.definition):
-        raise MastermindError(f"the strategy is for {played.spec!r}, and not for {spec!r}")
-    if played.history:
-        raise MastermindError(
-            f"the strategy starts after {describe(spec, played.history)}, and a game does not"
-        )
-    if hard and len(forbidden_nodes(played)):
-        raise MastermindError("the strategy does not keep to hard mode")
-
-
-def play_strategy(match: Match, strategy: Strategy) -> Results:
-    played = tree_of(strategy)
+def play_tree(match: Match, played: GameTree) -> Results:
     counts = played.guess_counts(match.spec.codebook.numbering.numbers(match.secrets))
     yield np.arange(len(counts)), np.where(counts <= min(match.max_guesses, played.worst), counts, LOST)
 
 
 def play_callable(match: Match, player: Player, workers: int) -> Results:
-    """No games share a guess, since the player may be random or keep notes. One worker keeps their order."""
-    games = range(match.secrets.shape[1])
+    """No games share a guess, since the player may be random or keep notes."""
+    return _play_each(match, partial(_ask, match, player), workers)
+
+
+def play_across(match: Match, workers: int) -> Results:
+    """The games follow one another, and the workers share each scan of `suggest_across`."""
+    from .across import OpenBoard, choose_across
+
+    spec, start = match.spec, OpenBoard((), match.spec.secrets)
+    choose = partial(choose_across, spec, hard=match.hard, workers=workers)
+    opener = choose([start] * (match.boards or 1))
+
+    def suggest(_: int, boards: dict[int, list[Row]]) -> Iterator[int]:
+        known = dict.fromkeys(boards, start)
+        yield opener
+        while True:
+            known = {board: known[board].after(spec, rows[-1]) for board, rows in boards.items()}
+            yield choose(list(known.values()))
+
+    return _play_each(match, suggest, 1)
+
+
+def _play_each(match: Match, guesser: Guesser, workers: int) -> Results:
+    """One worker keeps the order of the games."""
+    games, play = range(match.secrets.shape[1] // (match.boards or 1)), partial(_play, match, guesser)
     if workers == 1:
-        yield from ((np.array([game]), _play_one(match, player, game, Stop())) for game in games)
+        yield from ((np.array([game]), play(game, Stop())) for game in games)
         return
-    with closing(run_all(lambda game, stop: _play_one(match, player, game, stop), games, workers)) as results:
+    with closing(run_all(play, games, workers)) as results:
         yield from ((np.array([game]), count) for game, count in results)
 
 
-def _play_one(match: Match, player: Player, game: int, stop: Stop) -> int:
-    spec, secret = match.spec, match.secrets[:, game, None]
-    rows: list[Row] = []
-    history: list[tuple[str, FeedbackValue]] = []
+def _play(match: Match, guesser: Guesser, game: int, stop: Stop) -> int:
+    spec, secrets = match.spec, match.secrets_of(game)
+    boards: dict[int, list[Row]] = {board: [] for board in range(secrets.shape[1])}
+    for turn, guess in enumerate(guesser(game, boards), 1):
+        ids = spec.scoring.score(np.array(spec.codebook.pegs(guess), np.uint8)[:, None], secrets).tolist()
+        for board in list(boards):
+            boards[board].append(Row(guess, ids[board]))
+            if ids[board] == spec.scoring.win:
+                del boards[board]
+        if not boards or turn == match.max_guesses or stop:
+            break
+    return LOST if boards else turn
+
+
+def _ask(match: Match, player: Callable[[Any], str], game: int, boards: dict[int, list[Row]]) -> Iterator[int]:
+    spec, histories = match.spec, list(boards.values())
+    secrets = list(map(spec.codebook.code, match.secrets_of(game).T.tolist())) if match.hard else []
+    told: list[Turns] = [[] for _ in histories]
 
     def fault(what: str) -> MastermindError:
-        return MastermindError(f"game {game}, after {describe(spec, rows) or 'no turns'}: the player {what}")
+        guesses = ", ".join(guess for guess, _ in max(told, key=len))
+        after = guesses if match.boards else describe(spec, histories[0])
+        return MastermindError(f"game {game}, after {after or 'no turns'}: the player {what}")
 
-    while len(rows) < match.max_guesses and not stop:
+    while True:
         try:
-            text = player(history.copy())
+            text = player(list(map(list, told)) if match.boards else told[0].copy())
         except Exception as error:
             raise fault(f"raised {quote(error, 200)}") from error
         try:
             guess = spec.codebook.number(text)
-            if match.hard:
-                check_hints(
-                    spec, guess, [row.guess for row in rows], spec.codebook.code(secret[:, 0].tolist())
-                )
+            if match.hard and match.boards:
+                check_hints_across(spec, guess, zip(histories, secrets, strict=True))
+            elif match.hard:
+                check_hints(spec, guess, [row.guess for row in histories[0]], secrets[0])
         except MastermindError as error:
             raise fault(f"returned {quote(text)}: {error}") from None
-        id_ = int(spec.scoring.score(np.array(spec.codebook.pegs(guess), np.uint8)[:, None], secret)[0])
-        if id_ == spec.scoring.win:
-            return len(rows) + 1
-        rows.append(Row(guess, id_))
-        history.append((spec.codebook.text(guess), spec.scoring.feedbacks[id_]))
-    return LOST
+        yield guess
+        text = spec.codebook.text(guess)
+        for turns, rows in zip(told, histories, strict=True):
+            if len(turns) < len(rows):
+                turns.append((text, spec.scoring.feedbacks[rows[-1].feedback]))

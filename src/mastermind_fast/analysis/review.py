@@ -1,59 +1,80 @@
 """Grading the moves of games."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeVar
+from itertools import chain
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import checks
 from ..candidates.counting import candidates, count_many, example, partition_many
-from ..errors import ContradictionError, MastermindError, TooLargeError, quote
+from ..errors import MastermindError, TooLargeError, quote
+from ..exports import public, short_repr
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard, keeps_hints
-from ..model.history import History, Row, describe, pairs_of, parse_history, require_candidates
+from ..model.history import History, Row, describe, pairs_of, require_candidates
 from ..model.numbering import Codes
 from ..model.problem import Problem
 from ..model.scorings.scoring import FeedbackValue
 from ..model.spec import GameSpec
 from ..runtime.pool import count_workers
 from ..runtime.progress import Progress, Reporter, reporter
-from ..search.sampling.rule import Sampled
-from ..search.sampling.survey import Survey
-from .estimates import Parts, estimate_losses
-from .guessing import next_guesses
-from .losses import EXACT_PAIRS, Loss, losses
-from .ranking import entropies
+from .grading import read_together, runs, write_together
+from .losses import EXACT_PAIRS, Loss, Parts, estimate_losses, losses
 
-EFFORTS = "bits", "auto", "exact"
+if TYPE_CHECKING:
+    from ..search.sampling.survey import Survey
 
-_Result = TypeVar("_Result")
+EFFORTS = "bits", "quick", "auto", "exact"
+
+Games: TypeAlias = Sequence[Sequence[Row]]
 
 # With no search, a move is compared with the guesses of these rules. The first has the most bits.
 _RIVALS = "entropy", "expected-guesses"
 _UNCOUNTED = 1 << 32  # candidates; among so many, an estimate no longer depends on their number
 
-_CELLS_A_RUN = 1 << 20  # in each array of a run of games: their turns, or their part sizes
 
-
+@public
 @dataclass(frozen=True)
 class ReviewedMove:
+    """A move, as `review` grades it.
+
+    Attributes:
+        guess, feedback: The move.
+        before, after: How many candidates there were, or None if they cannot be counted.
+        is_candidate: Whether the guess could have won.
+        expected_bits: The entropy of its partition.
+        gained_bits: What its feedback told. None if that rests on a sample, and no draw got this feedback.
+        best_guess: The best of those tried, which are all if `exact`; the guess itself, if none is better.
+        guesses_lost: On average, against best play from here. None with the effort "bits".
+        exact: Whether the last two and `skill` are proven, and no estimates.
+        best_bits: The most expected bits of any guess.
+        skill: 1 less the guesses lost, or less an estimate of them, and not below 0.
+        luck: The chance of a feedback that leaves more mass, plus half that of one that leaves as much.
+        sampled: The names of the fields that rest on a sample.
+    """
+
     guess: str
     feedback: FeedbackValue
-    before: int | None  # candidates; None if they cannot be counted
+    before: int | None
     after: int | None
     is_candidate: bool
     expected_bits: float
-    gained_bits: float | None  # None if it rests on a sample, and no draw got this feedback
-    best_guess: str  # of those tried, which are all if `exact`; the guess itself, if none is better
-    guesses_lost: float | None  # on average, against best play from here
-    exact: bool  # whether the last two and `skill` are proven, and not estimates
-    best_bits: float = math.nan  # the most expected bits of any guess; older pickles have none
-    skill: float = math.nan  # 1 less the guesses lost, or less an estimate of them; not below 0
-    luck: float = math.nan  # the chance of a feedback that leaves more mass, and half that of one as much
-    sampled: tuple[str, ...] = ()  # the fields that rest on a sample
+    gained_bits: float | None
+    best_guess: str
+    guesses_lost: float | None
+    exact: bool
+    best_bits: float = math.nan  # older pickles lack the fields from here on
+    skill: float = math.nan
+    luck: float = math.nan
+    sampled: tuple[str, ...] = ()
+
+    __repr__ = short_repr
 
 
 class _Split(NamedTuple):
@@ -71,91 +92,111 @@ class _Split(NamedTuple):
     sampled: tuple[str, ...] = ()
 
 
+@public
 def review(game: Game, history: History, *, effort: str = "auto", hard: bool = False) -> list[ReviewedMove]:
     """Grade each move of a game against best play.
 
-    `effort` is "bits" for no search, "exact" for as long as that takes, or "auto" for a fixed amount of work.
+    Args:
+        game: The game that was played.
+        history: Its (guess, feedback) pairs.
+        effort: "bits" for no search, "auto" for a fixed amount of work, or "exact" for as long as it takes.
+            "quick" is "auto" in a game of up to 2**24 pairs of a guess and a secret, and else "bits".
+        hard: Whether the game was played in hard mode, so that a move is compared with those it allows.
+
+    Returns:
+        A `ReviewedMove` for each turn.
+
+    >>> [move] = mm.review(mm.Game(), [("1111", (0, 0))], effort="bits")
+    >>> move.before, move.after, move.best_guess
+    (1296, 625, '1234')
     """
-    spec = _checked(game, effort, hard)
-    rows = parse_history(spec, history)
-    for _, fault in faults(game, [rows], hard):
-        raise fault
-    return review_rows(game, [rows], effort, hard)[0]
+    [moves] = review_many(game, [history], effort=effort, hard=hard, errors="keep")
+    if isinstance(moves, MastermindError):
+        raise moves
+    return moves
 
 
+@overload
+def review_many(
+    game: Game, histories: Iterable[History], *, errors: Literal["keep"], **options: Any
+) -> list[list[ReviewedMove] | MastermindError]: ...
+@overload
+def review_many(game: Game, histories: Iterable[History], **options: Any) -> list[list[ReviewedMove]]: ...
+@public
 def review_many(
     game: Game,
     histories: Iterable[History],
     *,
     effort: str = "auto",
     hard: bool = False,
+    errors: str = "raise",
     workers: int | None = None,
     progress: Reporter | None = None,
-) -> list[list[ReviewedMove]]:
-    """The `review` of each game. Games that are alike up to symmetry share their searches."""
-    games, workers = _parse_all(_checked(game, effort, hard), histories), count_workers(workers, None)
-    for index, fault in faults(game, games, hard, workers):
-        raise _naming(index, fault)
-    return review_rows(game, games, effort, hard, workers, progress)
+) -> list[Any]:
+    """Review many games. Those that are alike up to symmetry share their searches.
+
+    Args:
+        game, effort, hard: As for `review`.
+        histories: The history of each game.
+        errors: For a game that cannot have been played, "raise" an error with its index, or "keep" the error
+            in its place and review the rest.
+        workers: How many threads.
+        progress: Called with a `Progress`, in the stages "splitting" and "searching".
+
+    Returns:
+        For each game, its list of `ReviewedMove`, or the error that was kept.
+
+    >>> histories = [("1122", "1b0w")], [("112", "1b0w")]
+    >>> good, bad = mm.review_many(mm.Game(), histories, effort="bits", errors="keep")
+    >>> good[0].after, type(bad).__name__
+    (256, 'InvalidCodeError')
+    """
+    spec, workers, report = spec_of(game), count_workers(workers, None), reporter(progress)
+    for name, given, known in ("effort", effort, EFFORTS), ("errors", errors, ("raise", "keep")):
+        if not isinstance(given, str) or given not in known:
+            raise MastermindError(f"{name} must be one of {', '.join(known)}, not {quote(given)}")
+    hard, is_listable = check_hard(spec, hard), spec.codebook.is_listable
+    if effort == "exact" and not is_listable:
+        raise TooLargeError("this board is too large for an exact review; the efforts auto and bits take any")
+    if effort == "quick":
+        effort = "auto" if is_listable and len(spec) * spec.secret_count <= EXACT_PAIRS else "bits"
+    games, kept = checks.items(histories, "a list of histories"), {}
+    for index, fault in chain(_parse(spec, games), _faults(spec, games, hard, workers)):
+        if errors == "raise":
+            fault.args = (f"game {index}: {fault}",)
+            raise fault from None
+        kept[index] = fault.with_traceback(None)
+    sound = [rows for index, rows in enumerate(games) if index not in kept]
+    reviews = iter(_review(spec, sound, effort, hard, workers, report))
+    return [kept.get(index) or next(reviews) for index in range(len(games))]
 
 
-def _parse_all(spec: GameSpec, histories: Iterable[History]) -> list[list[Row]]:
-    """The guesses in their clean spelling are read together, which is many times quicker."""
-    games = _each(lambda history: list(pairs_of(history)), checks.items(histories, "a list of histories"))
-    texts = list({guess for pairs in games for guess, _ in pairs if isinstance(guess, str)})
-    clean = dict(zip(texts, spec.codebook.clean_numbers(texts).tolist(), strict=True))
+def _parse(spec: GameSpec, games: list[Any]) -> Iterator[tuple[int, MastermindError]]:
+    """Put its rows in the place of each history, and yield those that cannot be read."""
+    for index, history in enumerate(games):
+        try:
+            games[index] = list(pairs_of(history))
+        except MastermindError as fault:
+            games[index] = []
+            yield index, fault
+    clean = read_together(spec, (guess for pairs in games for guess, _ in pairs))
 
     def row(guess: object, answer: object) -> Row:
         code = clean[guess] if isinstance(guess, str) else -1
         return Row(spec.codebook.number(guess) if code < 0 else code, spec.scoring.read(answer))
 
-    return _each(lambda pairs: [row(*pair) for pair in pairs], games)
+    for index, pairs in enumerate(games):
+        try:
+            games[index] = [row(*pair) for pair in pairs]
+        except MastermindError as fault:
+            games[index] = []
+            yield index, fault
 
 
-def _each(read: Callable[[Any], _Result], games: list[Any]) -> list[_Result]:
-    results: list[_Result] = []
-    try:
-        for game in games:
-            results.append(read(game))
-    except MastermindError as fault:
-        raise _naming(len(results), fault) from None
-    return results
-
-
-def _checked(game: Game, effort: str, hard: bool) -> GameSpec:
-    spec = spec_of(game)
-    if not isinstance(effort, str) or effort not in EFFORTS:
-        raise MastermindError(f"effort must be one of {', '.join(EFFORTS)}, not {quote(effort)}")
-    check_hard(spec, hard)
-    check_effort(spec, effort)
-    return spec
-
-
-def check_effort(spec: GameSpec, effort: str) -> None:
-    if effort == "exact" and not spec.codebook.is_listable:
-        raise TooLargeError("this board is too large for an exact review; the efforts auto and bits take any")
-
-
-def quick_effort(spec: GameSpec) -> str:
-    """For somebody who waits: a search only if the game is small enough for all of it to be exact."""
-    return "auto" if spec.codebook.is_listable and len(spec) * spec.secret_count <= EXACT_PAIRS else "bits"
-
-
-def _naming(index: int, fault: MastermindError) -> MastermindError:
-    text = f"game {index}: {fault}"
-    return (
-        ContradictionError(text, fault.suspects)
-        if isinstance(fault, ContradictionError)
-        else type(fault)(text)
-    )
-
-
-def faults(
-    game: Game, games: Sequence[Sequence[Row]], hard: bool, workers: int | None = None
-) -> Iterator[tuple[int, MastermindError]]:
+def _faults(spec: GameSpec, games: Games, hard: bool, workers: int) -> Iterator[tuple[int, MastermindError]]:
     """The index of each game that cannot have been played, ascending, and the reason."""
-    spec, counts = spec_of(game), np.ones(len(games), np.int64)
-    for indexes, guesses, ids in _runs(spec, games) if spec.codebook.is_listable else ():
+    counts = np.ones(len(games), np.int64)
+    for indexes, guesses, ids in _batches(spec, games) if spec.codebook.is_listable else ():
         counts[indexes] = count_many(spec, guesses, ids, workers)
     for index, rows in enumerate(games):
         try:
@@ -163,6 +204,8 @@ def faults(
                 if row.feedback == spec.scoring.win:
                     raise MastermindError(f"row {turn} wins the game, but the history goes on")
             if rows and not spec.codebook.is_listable:
+                from ..search.sampling.rule import Sampled
+
                 Sampled(spec, consistent=True).choose(rows)  # which raises unless it finds a code that fits
             if not counts[index]:
                 require_candidates(spec, rows)
@@ -182,16 +225,9 @@ def _check_hints(spec: GameSpec, rows: Sequence[Row]) -> None:
         raise MastermindError(f"hard mode forbids the guess of row {later[pair] + 1}, {guess}, after {hint}")
 
 
-def review_rows(
-    game: Game,
-    games: Sequence[Sequence[Row]],
-    effort: str,
-    hard: bool = False,
-    workers: int | None = None,
-    progress: Reporter | None = None,
+def _review(
+    spec: GameSpec, games: Games, effort: str, hard: bool, workers: int, report: Reporter
 ) -> list[list[ReviewedMove]]:
-    """The reviews of games that have no `faults`."""
-    spec, workers, report = spec_of(game), count_workers(workers, None), reporter(progress)
     searched: list[list[Loss | None]] = [[None] * len(rows) for rows in games]
     if spec.codebook.is_listable:
         problem = Problem(spec, (), (), False, spec.secrets_keep_symmetry, hard)
@@ -200,13 +236,9 @@ def review_rows(
             sizes = [[split.before or 0 for split in own] for own in splits]
             searched = losses(problem, games, sizes, effort == "auto", workers, report)
     else:
-        splits = _splits_without_list(Sampled(spec, hard=hard), games, workers, report)
-    named = list(
-        {row.guess for rows in games for row in rows}
-        | {split.rival for own in splits for split in own}
-        | {loss.best for own in searched for loss in own if loss}
-    )
-    texts = dict(zip(named, spec.codebook.texts(spec.codebook.array(named)), strict=True))
+        splits = _splits_without_list(spec, games, hard, workers, report)
+    named = {row.guess for rows in games for row in rows} | {split.rival for own in splits for split in own}
+    texts = write_together(spec, named | {loss.best for own in searched for loss in own if loss})
 
     def move(row: Row, split: _Split, loss: Loss | None) -> ReviewedMove:
         is_small = split.before in (1, 2) and effort != "bits"  # so its parts are, and the estimate is exact
@@ -234,14 +266,12 @@ def review_rows(
     return [list(map(move, *columns)) for columns in zip(games, splits, searched, strict=True)]
 
 
-def _splits(
-    problem: Problem, games: Sequence[Sequence[Row]], workers: int, report: Reporter
-) -> list[list[_Split]]:
+def _splits(problem: Problem, games: Games, workers: int, report: Reporter) -> list[list[_Split]]:
     """For each move. The games take their turns together."""
     splits: list[list[_Split]] = [[] for _ in games]
     done, total = 0, sum(map(len, games))
     problem = replace(problem, secrets_symmetric=False)
-    for indexes, guesses, ids in _runs(problem.spec, games):
+    for indexes, guesses, ids in _batches(problem.spec, games):
         for turn in range(guesses.shape[1]):
             playing = np.count_nonzero(guesses[:, turn] >= 0)
             found = _split_last(problem, guesses[:playing, : turn + 1], ids[:playing, : turn + 1], workers)
@@ -254,6 +284,9 @@ def _splits(
 
 def _split_last(problem: Problem, guesses: Codes, ids: Codes, workers: int) -> Iterator[_Split]:
     """For the last move of each game in a batch that has no padding."""
+    from .guessing import next_guesses
+    from .ranking import entropies
+
     spec, so_far, games = problem.spec, (guesses[:, :-1].copy(), ids[:, :-1].copy()), np.arange(len(ids))
     tried = np.array([guesses[:, -1], *(next_guesses(problem, *so_far, one, 0, workers) for one in _RIVALS)])
     sizes = np.array([partition_many(spec, *so_far, own, workers) for own in tried])
@@ -276,10 +309,13 @@ def _split_last(problem: Problem, guesses: Codes, ids: Codes, workers: int) -> I
 
 
 def _splits_without_list(
-    player: Sampled, games: Sequence[Sequence[Row]], workers: int, report: Reporter
+    spec: GameSpec, games: Games, hard: bool, workers: int, report: Reporter
 ) -> list[list[_Split]]:
     """The same, with the guess of the rule `sampled` as the rival."""
-    spec, done, total = player.spec, 0, sum(map(len, games))
+    from ..search.sampling.rule import Sampled
+    from ..search.sampling.survey import Survey
+
+    player, done, total = Sampled(spec, hard=hard), 0, sum(map(len, games))
     splits: list[list[_Split]] = []
     for rows in games:
         own: list[_Split] = []
@@ -296,6 +332,8 @@ def _splits_without_list(
 
 
 def _surveyed(survey: Survey, row: Row, after: int | None, rival: int, workers: int) -> _Split:
+    from .ranking import entropies
+
     guesses, before = survey.spec.codebook.array([row.guess, rival]), survey.count
     sizes, fits = survey.part_sizes(guesses, workers), survey.fit(guesses).tolist()
     bits, masses = entropies(sizes), sizes.astype(np.float64)
@@ -335,13 +373,10 @@ def _luck(masses: Codes, ids: Codes) -> NDArray[np.float64]:
     return luck
 
 
-def _runs(spec: GameSpec, games: Sequence[Sequence[Row]]) -> Iterator[tuple[list[int], Codes, Codes]]:
+def _batches(spec: GameSpec, games: Games) -> Iterator[tuple[list[int], Codes, Codes]]:
     """Some games at a time, the longest first: their indexes, and their turns as a batch."""
-    waiting = sorted(range(len(games)), key=lambda index: -len(games[index]))
-    while waiting:
-        longest = len(games[waiting[0]])
-        count = 1 + _CELLS_A_RUN // max(longest, len(spec.scoring))
-        indexes, waiting = waiting[:count], waiting[count:]
+    for indexes in runs(games, len(spec.scoring)):
+        longest = len(games[indexes[0]])
         turns = np.full((2, len(indexes), longest), -1)
         played = np.arange(longest) < np.array([[len(games[index])] for index in indexes])
         for side in range(2):
