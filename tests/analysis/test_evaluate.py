@@ -132,7 +132,7 @@ def test_how_many_games_are_played_by_default(game, boards, games):
 
 def test_refusals_come_before_any_drawing(knuth, monkeypatch):
     game = knuth.game
-    monkeypatch.setattr(evaluating, "draw_across", None)
+    monkeypatch.setattr(evaluating, "hide", None)
     monkeypatch.setattr(GameSpec, "draw_secrets", None)
     for arguments, message in [
         ({"games": 0}, "games must be"),

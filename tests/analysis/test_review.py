@@ -12,8 +12,7 @@ from support import codes_of, family, secrets_of, text_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.analysis import losses
-from mastermind_fast.analysis import review as reviewing
+from mastermind_fast.analysis import grading, losses
 
 CLASSIC = mm.Game()
 
@@ -116,7 +115,7 @@ def test_a_review_does_not_depend_on_the_batch_or_the_workers(work, monkeypatch)
     monkeypatch.setattr(losses, "EXACT_WORK", work)
     histories = [[], *played(game, 20, 4)]
     alone = [mm.review(game, history) for history in histories]
-    monkeypatch.setattr(reviewing, "_CELLS_A_RUN", 100)
+    monkeypatch.setattr(grading, "_CELLS_A_RUN", 100)
     assert mm.review_many(game, iter(histories), workers=3) == alone
     assert mm.review_many(game, histories[::-1], workers=1) == alone[::-1]
     exact = {move.exact for moves in alone for move in moves if move.before > 30}

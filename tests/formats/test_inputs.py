@@ -11,7 +11,7 @@ import mastermind_fast as mm
 from mastermind_fast.formats import inputs, logs
 from mastermind_fast.formats.records import Columns
 from mastermind_fast.game import spec_of
-from mastermind_fast.model.history import Row, describe
+from mastermind_fast.model.history import Row, describe, parse_history
 from mastermind_fast.model.scorings.black_white import BlackWhite
 
 CLASSIC = mm.Game()
@@ -21,7 +21,7 @@ NAMES = mm.Game(symbols=["red", "green", "blue"])
 
 def read_log(path, spec):
     [game] = logs.read_games(path, spec, Columns())
-    return game.rows
+    return list(parse_history(spec, game.history))
 
 
 @pytest.fixture

@@ -10,8 +10,7 @@ from .. import checks
 from ..candidates.referee import Detail, Referee, check_detail
 from ..errors import InvalidCodeError, MastermindError, plural, quote
 from ..exports import public, short_repr
-from ..formats.chats import is_message, replies_in
-from ..formats.replies import reader_of
+from ..formats.replies import is_message, reader_of, replies_in
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard
 from ..model.numbering import Codes

@@ -138,7 +138,9 @@ def _play(match: Match, guesser: Guesser, game: int, stop: Stop) -> int:
     return LOST if boards else turn
 
 
-def _ask(match: Match, player: Callable[[Any], str], game: int, boards: dict[int, list[Row]]) -> Iterator[int]:
+def _ask(
+    match: Match, player: Callable[[Any], str], game: int, boards: dict[int, list[Row]]
+) -> Iterator[int]:
     spec, histories = match.spec, list(boards.values())
     secrets = list(map(spec.codebook.code, match.secrets_of(game).T.tolist())) if match.hard else []
     told: list[Turns] = [[] for _ in histories]

@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import mastermind_fast as mm
+
 from ..errors import MastermindError, plural
-from ..formats.inputs import read_secrets
-from ..game import Game, spec_of
-from ..model.rules import SAMPLED
-from ..strategy import Strategy, strategy_of
 from . import display, options
 from .board import BoardOptions, board_options
 from .meter import Meter
 from .terminal import say
-
-if TYPE_CHECKING:
-    from ..analysis.evaluating import Evaluation
 
 
 @click.command()
@@ -57,43 +52,40 @@ def evaluate(
     if boards > 1 and (rules or strategy_file):
         raise MastermindError("--rule and --strategy are for one board, and --boards has a rule of its own")
     with Meter("evaluate") as meter:
-        from ..analysis import evaluating
-        from ..model.problem import rule_for
-
-        strategy = None if strategy_file is None else strategy_of(board.load(strategy_file))
+        strategy = None if strategy_file is None else board.strategy(strategy_file)
         game = strategy.game if strategy else board.game()
-        spec = spec_of(game)
-        players: dict[str, str | Strategy | None] = {"strategy": strategy} if strategy else {}
-        players |= {rule: rule for rule in rules or ([] if strategy else [str(rule_for(spec, None))])}
+        players: dict[str, str | mm.Strategy | None] = {"strategy": strategy} if strategy else {}
+        players |= {rule: rule for rule in rules}
         if boards > 1:
             players, given["boards"] = {f"across {boards} boards": None}, boards
-        if set(players) != {SAMPLED}:  # said now, and not after another rule's long run
-            spec.codebook.check_listable()
         if file is not None:
-            chunks = read_secrets(file, spec, board.columns)
-            given["secrets"] = [text for codes in chunks for text in spec.codebook.texts(codes)]
+            given["secrets"] = game.decode(mm.read.secrets(game, file, columns=board.columns))
         board.check_columns()
-        results = {}
-        for name, player in players.items():
+        results: dict[str, Any] = dict.fromkeys(players)
+        # Only `sampled` takes any board, so no refusal has to wait for its long run.
+        for name in sorted(players, key="sampled".__eq__):
             meter.begin(name)
-            results[name] = evaluating.evaluate(game, player, games, progress=meter, **given)
+            results[name] = mm.evaluate(game, players[name], games, progress=meter, **given)
+        if not players:
+            result = mm.evaluate(game, None, games, progress=meter, **given)
+            results[str(result.rule)] = result
     if as_json:
         for name, result in results.items():
             display.emit(player=name, **_fields(result))
     else:
-        is_all = evaluating.plays_all(spec, games, given.get("secrets"), boards)
-        _show(game, results, given["max_guesses"], is_all)
+        _show(game, results, given["max_guesses"])
 
 
-def _fields(result: Evaluation) -> dict[str, Any]:
+def _fields(result: mm.Evaluation) -> dict[str, Any]:
     """JSON has no word for what is not a number."""
     fields = {"games": len(result.guess_counts), **vars(result), "guess_counts": result.guess_counts.tolist()}
+    del fields["rule"], fields["is_exhaustive"]
     return fields | {name: None for name in ("average", "error") if math.isnan(fields[name])}
 
 
-def _show(game: Game, results: dict[str, Evaluation], max_guesses: int, is_all: bool) -> None:
+def _show(game: mm.Game, results: dict[str, mm.Evaluation], max_guesses: int) -> None:
     figures = list(results.values())
-    say(f"{display.title(game)}: {plural(len(figures[0].guess_counts), 'game')}")
+    say(f"{game.notation.title}: {plural(len(figures[0].guess_counts), 'game')}")
     print()
     rows = (
         (
@@ -117,7 +109,7 @@ def _show(game: Game, results: dict[str, Evaluation], max_guesses: int, is_all: 
     print()
     failures = f" A failure is a game not won in {plural(max_guesses, 'guess')}, and counts in no average."
     method = "The error is the standard error."
-    if is_all:
+    if figures[0].is_exhaustive:
         by_weight = "" if game.weights is None else " The average goes by weight, and the counts do not."
         method = f"Each secret was played once.{by_weight}"
     say(f"{method}{failures if any(one.failures for one in figures) else ''}")

@@ -4,32 +4,20 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
 
 import click
 
-from ..errors import MastermindError, plural, quote
-from ..formats import shares
-from ..formats.inputs import accepts, is_stray_word, read_code, read_turn
-from ..formats.logs import LoggedGame, read_games
-from ..game import Game, spec_of
-from ..model.hard_mode import check_hard
-from ..model.history import Row, as_history, parse_history
-from ..model.spec import GameSpec
-from ..runtime.progress import Progress
-from . import display, options
-from .board import BoardOptions, board_options, read_secret
-from .display import FAILED
-from .meter import Meter
-from .replies import refuse_search, review_replies
-from .review_share import show_share
-from .review_tables import show_moves, show_summaries
-from .terminal import tell
+import mastermind_fast as mm
 
-if TYPE_CHECKING:
-    from ..analysis.review import ReviewedMove
+from ..errors import MastermindError, plural, quote
+from . import display, options, review_tables
+from .board import BoardOptions, board_options
+from .exit_codes import FAILED
+from .meter import Meter
+from .terminal import tell
 
 
 @click.command()
@@ -39,10 +27,10 @@ if TYPE_CHECKING:
 @click.option("--secret", metavar="CODE", help="The answer, so that guesses need no feedback.")
 @click.option(
     "--effort",
-    type=click.Choice(["bits", "auto", "exact"], case_sensitive=False),
+    type=click.Choice(["bits", "quick", "auto", "exact"], case_sensitive=False),
     default="auto",
     metavar="NAME",
-    help="bits (no search), exact (however long), or auto. By default auto, or bits to share a large game.",
+    help="bits (no search), exact (however long), auto (the default), or quick (bits in a large game).",
 )
 @click.option("--by", metavar="COLUMN", help="Sum up the games for each value in this column.")
 @click.option("--replies", is_flag=True, help="FILE has a model's raw replies: count the invalid ones.")
@@ -69,106 +57,124 @@ def review(
     Guesses need no feedback beside a pasted share text, or with --secret. They may then follow FILE, and with
     --secret they may take its place.
     """
-    if replies:
-        refuse_search(effort)
-        if played:
-            raise MastermindError("--replies reads FILE alone, so no guesses may follow it")
-        return review_replies(file, board, secret, by, workers, hard=hard, as_json=as_json)
-    with Meter("reading"):
+    if replies and effort != "bits" and options.is_given("effort"):
+        raise MastermindError(f"--replies measures bits with no search, and cannot take --effort {effort}")
+    if replies and played:
+        raise MastermindError("--replies reads FILE alone, so no guesses may follow it")
+    with Meter("grading" if replies else "reading"):
         game = board.game()
-        check_hard(spec := spec_of(game), hard)
-        hidden = None if secret is None else read_secret(spec, secret)
-        if _are_guesses(spec, file, hidden):
-            rows = shares.read(file, spec, [], hidden, [file, *played], hard=hard)
-            logged = [LoggedGame(None, "", rows, is_shared=True)]
+        if replies:
+            mm.grade(
+                game, [], [], hard=hard, workers=workers
+            )  # refuse what it must before a long log is read
+            logged = mm.read.replies(game, file, by=by, secret=secret, columns=board.columns)
+        elif _are_guesses(game, file, secret):
+            logged = [mm.read.share(game, guesses=[file, *played], secret=secret)]
         else:
-            logged = read_games(file, spec, board.columns, by, hidden, played, hard=hard)
+            logged = mm.read.games(game, file, by=by, secret=secret, guesses=played, columns=board.columns)
         if by is not None and logged[0].name is None:
             raise MastermindError("--by needs a CSV file with the column game")
         board.check_columns()
-    if logged[0].name is None:
-        is_to_share = logged[0].is_shared or hidden is not None
-        if is_to_share and not options.is_given("effort"):
-            from ..analysis.review import quick_effort
-
-            effort = quick_effort(spec)
-        moves = show_review(game, logged[0].rows, as_json, effort, hard)
-        if is_to_share and not as_json:
-            show_share(game, logged[0].rows, moves)
+        graded = _grade(game, logged, hard, workers) if replies else []
+    if len(logged) == 1 and logged[0].name is None:
+        _review_one(game, logged[0], effort, hard, as_json)
         return 0
-    sound = _drop_faulty(game, logged, effort, hard, workers)
-    with Meter("review") as meter:
-        from ..analysis.review import review_rows
-
-        reviews = review_rows(
-            game, [one.rows for one in sound], effort, hard, workers, meter.in_stages("review")
-        )
-    if as_json and by is None:
-        for one, moves in zip(sound, reviews, strict=True):
-            for move in moves:
-                display.emit(game=one.name, **vars(move))
-    elif sound:
-        _sum_up(game, sound, reviews, "game" if by is None else by, as_json)
-    if len(sound) < len(logged):
-        tell(f"Error: left out {plural(len(logged) - len(sound), 'faulty game')} of {len(logged):,}")
-    return FAILED if len(sound) < len(logged) else 0
+    if not replies:
+        with Meter("review") as meter:
+            histories, progress = [one.history for one in logged if not one.fault], meter.in_stages("review")
+            graded = mm.review_many(
+                game, histories, effort=effort, hard=hard, errors="keep", workers=workers, progress=progress
+            )
+    return _report(game, logged, graded, by, replies=replies, as_json=as_json)
 
 
-def _are_guesses(spec: GameSpec, first: str, secret: int | None) -> bool:
+def _are_guesses(game: mm.Game, first: str, secret: str | None) -> bool:
     """Whether the arguments name no file. As at a prompt, a legal guess comes before any other meaning."""
-    is_file = first == "-" or os.path.lexists(first)
-    if not is_file and ":" in first and is_stray_word(spec, word := first.partition(":")[0]):
-        read_code(spec, word)  # say how to get a game of words
-    if first == "-" or not (accepts(read_code, spec, first) or accepts(read_turn, spec, first)):
+    is_file, (word, colon, _) = first == "-" or os.path.lexists(first), first.partition(":")
+    if not is_file and colon and word.isalpha() and len(word) > 2:
+        mm.read.guess(game, word)  # a turn, and this says what is wrong with its word
+    if first == "-" or not (_reads(mm.read.code, game, first) or _reads(mm.read.turn, game, first)):
         return secret is not None and not is_file and first.isalnum()  # a slip, whose message is a guess's
     if is_file and secret is not None:
         logging.getLogger("mastermind_fast").warning(f"{first} is taken as a guess. The file is ./{first}.")
     return secret is not None or not is_file
 
 
-def show_review(
-    game: Game, history: Sequence[Any], as_json: bool = False, effort: str = "auto", hard: bool = False
-) -> list[ReviewedMove]:
-    rows = [turn if isinstance(turn, Row) else parse_history(spec_of(game), [turn])[0] for turn in history]
-    with Meter("review") as meter:
-        meter(Progress(0, 1))  # whatever was typed has been read, so the meter may show
-        from ..analysis.review import review
+def _reads(read: Callable[[mm.Game, str], object], game: mm.Game, text: str) -> bool:
+    with suppress(MastermindError):
+        return bool(read(game, text))
+    return False
 
-        moves = review(game, as_history(spec_of(game), rows), effort=effort, hard=hard)
+
+def _review_one(game: mm.Game, one: mm.LoggedGame, effort: str, hard: bool, as_json: bool) -> None:
+    if one.hard and not hard:
+        tell("The * in the title stands for hard mode, so the game is graded by its rule.")
+    is_to_share = one.is_shared or one.secret is not None
+    effort = "quick" if is_to_share and not options.is_given("effort") else effort
+    moves = show_review(game, one.history, as_json, effort, hard or one.hard)
+    if is_to_share and not as_json:
+        review_tables.show_share(game, moves)
+
+
+def show_review(
+    game: mm.Game, history: Sequence[Any], as_json: bool = False, effort: str = "auto", hard: bool = False
+) -> list[mm.ReviewedMove]:
+    with Meter("review") as meter:
+        meter(mm.Progress(0, 1))  # whatever was typed has been read, so the meter may show
+        moves = mm.review(game, history, effort=effort, hard=hard)
     if as_json:
         for move in moves:
-            display.emit(**asdict(move))
+            display.emit(**vars(move))
     else:
-        show_moves(game, rows, moves)
+        review_tables.show_moves(game, moves)
     return moves
 
 
-def _drop_faulty(
-    game: Game, logged: list[LoggedGame], effort: str, hard: bool, workers: int | None
-) -> list[LoggedGame]:
-    """Name the faulty games, and return the others."""
-    with Meter("checking"):
-        from ..analysis.review import check_effort, faults
-
-        check_effort(spec_of(game), effort)
-        found = dict(faults(game, [[] if one.fault else one.rows for one in logged], hard, workers))
-    for index, one in enumerate(logged):
-        if fault := one.fault or found.get(index):
-            tell(f"game {quote(one.name)}: {fault}")
-    return [one for index, one in enumerate(logged) if not one.fault and index not in found]
+def _grade(game: mm.Game, logged: list[mm.LoggedGame], hard: bool, workers: int | None) -> list[Any]:
+    """The moves of each game that has no fault. Every secret that fits the feedback gives the same."""
+    secrets, guesses = [], []
+    for one in (one for one in logged if not one.fault):
+        try:
+            told = [turn for turn in one.history if turn[0]]
+            secrets.append(one.secret or game.decode(game.sample(told, seed=0))[0])
+            guesses.append([guess or "" for guess, _ in one.history])
+        except MastermindError as fault:
+            one.fault = fault
+    return mm.grade(game, secrets, guesses, hard=hard, workers=workers)
 
 
-def _sum_up(
-    game: Game, logged: list[LoggedGame], reviews: list[list[ReviewedMove]], column: str, as_json: bool
-) -> None:
-    from ..analysis.summary import summarise
-
-    groups: dict[str, list[list[ReviewedMove]]] = {}
-    for one, moves in zip(logged, reviews, strict=True):
-        groups.setdefault(one.group, []).append(moves)
-    summaries = {value: summarise(group, game.feedbacks[-1]) for value, group in groups.items()}
-    if as_json:
-        for value, summary in summaries.items():
-            display.emit(group=value, **vars(summary))
-    else:
-        show_summaries(column, summaries)
+def _report(
+    game: mm.Game,
+    logged: list[mm.LoggedGame],
+    graded: list[Any],
+    by: str | None,
+    *,
+    replies: bool,
+    as_json: bool,
+) -> int:
+    """`graded` has the moves, or an error, for each game that was read without a fault."""
+    sound, groups, results = [], dict[str, list[Any]](), iter(graded)
+    for one in logged:
+        if isinstance(moves := one.fault or next(results), MastermindError):
+            tell(f"game {quote(one.name)}: {moves}")
+        else:
+            sound.append((one.name, moves))
+            groups.setdefault(one.group if by else one.name or "", []).append(moves)
+    if replies and (late := sum(any(move.won for move in moves[:-1]) for moves in graded)):
+        tell(f"In {plural(late, 'game')}, replies follow the win, and count as invalid.")
+    if as_json and by is None:
+        for name, moves in sound:
+            for move in moves:
+                display.emit(game=name, **vars(move))
+    elif replies and by is None and len(sound) == 1:
+        review_tables.show_replies(game, graded[0])
+    elif sound:
+        figures = {value: review_tables.sum_up(game, own, replies=replies) for value, own in groups.items()}
+        if as_json:
+            for value, own in figures.items():
+                display.emit(group=value, **own)
+        else:
+            review_tables.show_groups(by or "game", figures, replies=replies)
+    if faulty := len(logged) - len(sound):
+        tell(f"Error: left out {plural(faulty, 'faulty game')} of {len(logged):,}")
+    return FAILED if faulty else 0

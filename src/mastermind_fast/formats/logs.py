@@ -4,22 +4,23 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import accumulate, chain, islice
-from typing import Any
+from typing import Any, TypeAlias
 
 from ..errors import InvalidFeedbackError, MastermindError, quote
-from ..model.history import Row
+from ..exports import public
+from ..model.history import Row, as_history
 from ..model.spec import GameSpec
 from . import shares
-from .chats import is_message, replies_in
 from .files import Source, name_of
 from .inputs import MAX_TURNS, accepts, read_code, read_turn
-from .records import ERROR, HEAD, Columns, Record, Records, blaming, cells_of
-from .replies import reader_of
+from .records import ERROR, HEAD, OTHERS, Columns, Record, Records, blamed, blaming, cells_of
+from .replies import is_message, reader_of, replies_in
+
+Pair: TypeAlias = tuple[Any, Any]  # a guess and its feedback, or None twice
 
 _REPLY = "reply", "replies", "response", "completion", "messages", "guess"  # its column, the likeliest first
 _MISSING = "", "NaN", "nan", "NA", "N/A", "n/a", "null"  # as programs write a cell with no value
@@ -30,14 +31,40 @@ _NO_HEADER = (
 _CHAT = re.compile(r"""\[\s*\{\s*["'](?:role|content)["']""")
 
 
+@public
 @dataclass
 class LoggedGame:
-    name: str | None  # None in a log of one game
-    group: str  # its cell in the column that the games are grouped by
-    rows: list[Row] = field(default_factory=list)
-    fault: MastermindError | None = None  # the first, if a line cannot be read
-    is_shared: bool = False  # whether it was read as a player pastes it
-    secret: int | None = None  # if a log of replies has it
+    """A game, as a log or a share text has it.
+
+    Attributes:
+        name: None in a log of one game, and in a share text.
+        history: Its (guess, feedback) pairs. A reply that names no guess is (None, None).
+        fault: The first error in its rows. Its history then lacks the faulty turns.
+        columns: For each turn, the log's other cells by their column, but for lists and long texts.
+        group: Its cell in the column `by`, or else in the column "game".
+        secret: The text of its secret, if that is known.
+        hard: Whether its share text has the * of hard mode.
+        is_shared: Whether it was read as a player pastes it, and not as a log.
+    """
+
+    name: str | None
+    history: list[Pair] = field(default_factory=list)
+    fault: MastermindError | None = None
+    columns: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    group: str = field(default="", repr=False)
+    secret: str | None = None
+    hard: bool = False
+    is_shared: bool = field(default=False, repr=False)
+
+
+def read_share(
+    source: Source, spec: GameSpec, records: Iterator[Record], secret: str | None, guesses: Sequence[str]
+) -> LoggedGame:
+    head = list(islice(records, 1 + HEAD))
+    shares.check_one_board(spec, (text for _, text, _ in head))
+    lines = ((number, text) for number, text, _ in chain(head, records))
+    rows, hard = shares.read(source, spec, lines, spec.codebook.number(secret) if secret else None, guesses)
+    return LoggedGame(None, as_history(spec, rows), None, [{} for _ in rows], "", secret, hard, True)
 
 
 def read_games(
@@ -45,19 +72,12 @@ def read_games(
     spec: GameSpec,
     columns: Columns,
     by: str | None = None,
-    secret: int | None = None,
+    secret: str | None = None,
     guesses: Sequence[str] = (),
-    *,
-    hard: bool = False,
 ) -> list[LoggedGame]:
-    """A log's games, in the order of their first rows. Among several, a faulty turn spoils just its own.
-
-    With a `secret`, they need no feedback. `guesses` go with a share text that has none.
-    """
+    """With a `secret`, turns need no feedback. `guesses` go with a share text that has none."""
     label, symbols = "game" if by is None else by.strip().lower(), "".join(spec.definition.symbols)
-    layouts = [("guess", *answer) for answer in spec.scoring.columns]
-    if secret is not None:
-        layouts.append(("guess",))
+    layouts = [("guess", *answer) for answer in (*spec.scoring.columns, *([()] if secret else []))]
 
     def is_data(line: str) -> bool:
         return accepts(_read_line, spec, line) or (secret is not None and shares.is_part(spec, line))
@@ -67,52 +87,61 @@ def read_games(
     if head and head[0][2] is None and by is None:
         head += islice(rest, HEAD)
         if secret is not None or any(shares.is_shared(spec, text) for _, text, _ in head):
-            shares.check_one_board(spec, (text for _, text, _ in head))
-            lines = ((number, text) for number, text, _ in chain(head, rest))
-            rows = shares.read(source, spec, lines, secret, guesses, hard=hard)
-            return [LoggedGame(None, "", rows, is_shared=True)]
+            return [read_share(source, spec, chain(head, rest), secret, guesses)]
     if guesses:
         raise MastermindError(f"{name_of(source)} is no share text, so no guesses may follow its name")
-    rest = chain(head, rest)
-    read = lru_cache(1 << 18)(lambda guess, told: _row(spec, secret, read_code(spec, guess, True), told))
-    games: dict[str | None, LoggedGame] = {}
-    for count, record in enumerate(rest, 1):
-        _, text, cells = record
+    rest, games, count = chain(head, rest), dict[str | None, LoggedGame](), 0
+    read = lru_cache(1 << 18)(lambda guess, told: _pair(spec, secret, read_code(spec, guess, True), told))
+    too_long = f"a game has {MAX_TURNS:,} turns at most"
+
+    def turns(game: LoggedGame, text: str, cells: dict[str, Any] | None) -> Iterator[Pair]:
+        if len(game.history) == MAX_TURNS:
+            raise MastermindError(too_long)
+        yield (
+            read(cells["guess"], _told(spec, cells))
+            if cells
+            else as_history(spec, [_read_line(spec, text, rest)])[0]
+        )
+
+    def place(record: Record, name: str | None, group: str) -> tuple[LoggedGame, Iterator[Pair]]:
+        nonlocal count
+        number, text, cells = record
         if by is not None and not (cells and {"game", label} <= cells.keys()):
             raise MastermindError(f"{name_of(source)} needs the columns 'game' and {quote(by)} for --by")
-        name, group = _name_and_group(source, record, label)
-        game = games.get(name) or games.setdefault(name, LoggedGame(name, group))
-        endless = count > MAX_TURNS and len(games) == 1  # and there may be nothing else to grade
-        with _adding_to(game, group, label, source, record, name is None or endless):
-            if endless or len(game.rows) == MAX_TURNS:
-                raise MastermindError(f"a game has {MAX_TURNS:,} turns at most")
-            game.rows.append(
-                read(cells["guess"], _told(spec, cells)) if cells else _read_line(spec, text, rest)
-            )
-    if not games:
+        game = games.get(name) or games.setdefault(name, LoggedGame(name, group=group, secret=secret))
+        if (count := count + 1) > MAX_TURNS and len(games) == 1:  # and there may be nothing else to grade
+            raise blamed(MastermindError(too_long), source, number, text)
+        return game, turns(game, text, cells)
+
+    if not (found := _gather(source, rest, label, place)):
         raise MastermindError(f"{name_of(source)} has no turns: write a guess and its feedback on each line")
-    return list(games.values())
+    return found
 
 
 def read_replied_games(
-    source: Source, spec: GameSpec, columns: Columns, by: str | None, secret: int | None
+    source: Source, spec: GameSpec, columns: Columns, by: str | None, secret: str | None
 ) -> list[LoggedGame]:
-    """The same for raw replies. An invalid move has the guess -1.
-
-    With no column `game`, a list of replies is a game, and so are the rows of one secret, up to a win.
-    """
+    """With no column `game`, a list of replies is a game, and so are the rows of one secret, up to a win."""
     label, symbols = "game" if by is None else by.strip().lower(), "".join(spec.definition.symbols)
     proofs = [("secret",), *spec.scoring.columns, *([()] if secret is not None else [])]
     layouts = [(reply, *proof) for reply in _REPLY for proof in proofs]
     extras = ["game", label, "secret", "turn", *chain(*spec.scoring.columns)]
     log = Records(source, columns, layouts, extras, lambda _: False, symbols, is_log=True, verbatim=_REPLY)
-    find, row = lru_cache(1 << 10)(reader_of(spec).find), lru_cache(1 << 18)(partial(_row, spec))
+    find, pair = lru_cache(1 << 10)(reader_of(spec).find), lru_cache(1 << 18)(partial(_pair, spec))
     read_secret = lru_cache(1 << 16)(partial(_read_secret, spec, secret))
-    games: list[LoggedGame] = []
     under_way: dict[tuple[str, str], tuple[LoggedGame, int]] = {}  # each with its last turn
-    names, seen = Counter[str](), set[str]()
-    for record in log:
-        (number, text, cells), (name, group) = record, _name_and_group(source, record, label)
+    names, seen, win = Counter[str](), set[str](), spec.scoring.feedbacks[spec.scoring.win]
+
+    def turns(game: LoggedGame, replies: list[str], cells: dict[str, Any]) -> Iterator[Pair]:
+        if (stated := read_secret(cells.get("secret", ""))) is not None:
+            if game.history and game.secret != stated:
+                raise MastermindError("'secret' is not the same as in this game's first row")
+            game.secret = stated
+        told = _told(spec, cells) if len(replies) == 1 else ()
+        yield from (pair(game.secret, find(reply), told) for reply in replies)
+
+    def place(record: Record, name: str | None, group: str) -> tuple[LoggedGame, Iterator[Pair]]:
+        number, text, cells = record
         with blaming(source, number, text):
             if cells is None:
                 raise MastermindError(_NO_HEADER)
@@ -124,26 +153,53 @@ def read_replied_games(
             is_whole = name is None and is_list and (turn < 0 or len(replies) != 1)
             key = name or (f"line {number}" if is_whole else cells.get("secret", "")), "" if name else group
             game, last = under_way.pop(key, (None, -1))
-            if _starts_again(turn, last, is_named=name is not None):
-                game = None
-        if game is None:
-            names[key[0]] += 1
-            title = key[0] if names[key[0]] == 1 else f"{key[0]} ({names[key[0]]})".strip()
-            games.append(game := LoggedGame(title, group, secret=secret))
-        with _adding_to(game, group, label, source, record):
-            if (stated := read_secret(cells.get("secret", ""))) is not None:
-                if game.rows and game.secret != stated:
-                    raise MastermindError("'secret' is not the same as in this game's first row")
-                game.secret = stated
-            told = _told(spec, cells) if len(replies) == 1 else ()
-            game.rows += [row(game.secret, find(reply), told) for reply in replies]
-        if name or not (is_whole or (game.rows and game.rows[-1].feedback == spec.scoring.win)):
+            is_won = not name and game and game.history and game.history[-1][1] == win
+            if not game or is_won or _starts_again(turn, last, is_named=name is not None):
+                names[key[0]] += 1
+                title = key[0] if names[key[0]] == 1 else f"{key[0]} ({names[key[0]]})".strip()
+                game = LoggedGame(title, group=group, secret=secret)
+        if not is_whole:
             under_way[key] = game, turn
-    if not any(game.rows or game.fault for game in games):
+        return game, turns(game, replies, cells)
+
+    games = _gather(source, log, label, place)
+    if not any(game.history or game.fault for game in games):
         raise MastermindError(f"{name_of(source)} has no replies")
     if not any(map(seen.issuperset, proofs)):  # each object of JSON has fields of its own
         raise MastermindError(f"{name_of(source)}: {_NO_HEADER}")
     return games
+
+
+def _gather(
+    source: Source,
+    records: Iterable[Record],
+    label: str,
+    place: Callable[[Record, str | None, str], tuple[LoggedGame, Iterator[Pair]]],
+) -> list[LoggedGame]:
+    """The games in the order of their first rows. `place` gives a row's game, and its turns still unread.
+
+    A fault in those spoils just their own game, if that has a name.
+    """
+    games: dict[int, LoggedGame] = {}
+    for record in records:
+        number, text, cells = record[0], record[1], record[2] or {}
+        name, group = (unicodedata.normalize("NFKC", str(cells.get(key, ""))) for key in ("game", label))
+        if "game" in cells and (name in _MISSING or ERROR.match(name)):  # no one can tell whose turn it is
+            nameless = MastermindError(f"the cell in the column 'game' is {quote(name)}, which is no name")
+            raise blamed(nameless, source, number, text)
+        game, unread = place(record, name or None, group)
+        games[id(game)] = game
+        try:
+            game.history += (turns := list(unread))
+            others = cells.get(OTHERS, {}) | ({} if label == "game" else {label: group})
+            game.columns += [others] * len(turns)
+            if group != game.group:
+                raise MastermindError(f"{quote(label)} was {quote(game.group)} in this game's first row")
+        except MastermindError as fault:
+            game.fault = game.fault or blamed(fault, source, number, text)
+            if game.name is None:
+                raise game.fault from None
+    return list(games.values())
 
 
 def _starts_again(turn: int, last: int, *, is_named: bool) -> bool:
@@ -154,35 +210,6 @@ def _starts_again(turn: int, last: int, *, is_named: bool) -> bool:
             f"turn {turn} follows turn {last}: sort the rows, or name games in a column game"
         )
     return goes_back
-
-
-def _name_and_group(source: Source, record: Record, label: str) -> tuple[str | None, str]:
-    number, text, cells = record
-    name, group = (
-        unicodedata.normalize("NFKC", str((cells or {}).get(column, ""))) for column in ("game", label)
-    )
-    if not cells or "game" not in cells:
-        return None, group
-    if name in _MISSING or ERROR.match(name):  # no one can tell whose turn it is
-        with blaming(source, number, text):
-            raise MastermindError(f"the cell in the column 'game' is {quote(name)}, which is no name")
-    return name, group
-
-
-@contextmanager
-def _adding_to(
-    game: LoggedGame, group: str, label: str, source: Source, record: Record, is_fatal: bool = False
-) -> Iterator[None]:
-    """A fault in a row spoils just its own game."""
-    try:
-        with blaming(source, *record[:2]):
-            yield
-            if group != game.group:
-                raise MastermindError(f"{quote(label)} was {quote(game.group)} in this game's first row")
-    except MastermindError as fault:
-        if is_fatal:
-            raise
-        game.fault = game.fault or fault.with_traceback(None)
 
 
 def _read_replies(cells: dict[str, Any]) -> tuple[list[str], bool]:
@@ -204,11 +231,12 @@ def _read_replies(cells: dict[str, Any]) -> tuple[list[str], bool]:
     return [item or "" for item in items], is_list
 
 
-def _read_secret(spec: GameSpec, given: int | None, text: str) -> int | None:
+def _read_secret(spec: GameSpec, given: str | None, text: str) -> str | None:
     if not text:
         return None
-    if not spec.is_secret(spec.codebook.array([secret := read_code(spec, text)]))[0]:
-        raise MastermindError(f"{spec.codebook.text(secret)} is none of this game's secrets")
+    secret = spec.codebook.text(code := read_code(spec, text))
+    if not spec.is_secret(spec.codebook.array([code]))[0]:
+        raise MastermindError(f"{secret} is none of this game's secrets")
     if given not in (None, secret):
         raise MastermindError(f"its secret is {quote(text)}, and not that of --secret")
     return secret
@@ -220,15 +248,15 @@ def _told(spec: GameSpec, cells: dict[str, Any]) -> tuple[str, ...]:
     return tuple(cells[c] if c == "feedback" else re.sub(r"[.,]0+$", "", cells[c]) for c in layout)
 
 
-def _row(spec: GameSpec, secret: int | None, guess: int, told: tuple[str, ...]) -> Row:
-    row = Row(guess, shares.UNTOLD)
-    if guess >= 0 and any(told):
-        if told[1:] and not all(map(str.isdecimal, told)):
-            raise InvalidFeedbackError(f"expected two whole numbers of pegs, not {quote(list(told))}")
-        row = Row(guess, spec.scoring.read_told(" ".join(told)))
-    elif guess >= 0 and secret is None:
+def _pair(spec: GameSpec, secret: str | None, guess: int, told: tuple[str, ...]) -> Pair:
+    if guess < 0:
+        return None, None
+    if told[1:] and any(told) and not all(map(str.isdecimal, told)):
+        raise InvalidFeedbackError(f"expected two whole numbers of pegs, not {quote(list(told))}")
+    if secret is None and not any(told):
         raise InvalidFeedbackError("this guess needs its feedback, or the game's secret")
-    return row if guess < 0 or secret is None else shares.told_by(spec, secret, row)
+    row = Row(guess, spec.scoring.read_told(" ".join(told)) if any(told) else shares.UNTOLD)
+    return as_history(spec, [shares.told_by(spec, spec.codebook.number(secret), row) if secret else row])[0]
 
 
 def _read_line(spec: GameSpec, line: str, following: Iterable[Record] = ()) -> Row:

@@ -20,6 +20,8 @@ MAX_JSON = 1 << 25  # characters
 FILLER = " ,;\t\"'\N{NO-BREAK SPACE}\x1a"
 NUMBER = re.compile(r"(?i)[+-]?(?:\d[\d.]*|\.\d+)(?:e[+-]?\d+)?%?")
 HEAD = 100  # a header comes within this many lines of the first that is no comment
+OTHERS = "Others"  # among the cells of a log's row, a dict of those that were not asked for
+_LONGEST_OTHER = 1_000  # characters; a log may hold whole prompts, which are not worth their memory
 _DELIMITERS = "\t;,"
 _SEP_LINE = re.compile(r"[\"']?sep=[\"']*(.?)[\"',;\s]*", re.IGNORECASE)
 _COMMENT = re.compile(r'\s*(?:#|"#[^"]*"[,;\s]*$)')  # a spreadsheet may quote one, and add empty cells
@@ -78,7 +80,7 @@ class Records:
     is_data: Callable[[str], bool] | None  # knows a line that is no title; without it, any one cell is data
     symbols: str = ""  # the game's, which are never filler and start no comment
     preview: Callable[[str], None] | None = None  # may refuse a long file by its start, before it is parsed
-    is_log: bool = False  # whether its rows may be JSON objects
+    is_log: bool = False  # whether its rows may be JSON objects, and keep their OTHERS
     verbatim: Sequence[str] = ()  # the columns of free text, which is kept whatever it holds, or of any JSON
 
     def __iter__(self) -> Iterator[Record]:
@@ -95,7 +97,7 @@ class Records:
             if _JSON.match(start) and not (self.is_data and self.is_data(start.strip().split("\n")[0])):
                 yield from self._from_json(start + stream.read(MAX_JSON))
             else:
-                yield from self._from_lines(enumerate(chain(io.StringIO(start), iter(next_line, "")), 1))
+                yield from self.from_lines(enumerate(chain(io.StringIO(start), iter(next_line, "")), 1))
 
     @property
     def _longest_line(self) -> int:
@@ -127,11 +129,9 @@ class Records:
                         "for another program's JSON, name the fields with --column"
                     )
             values = list(row.values())
-            yield (
-                number,
-                shown,
-                {c: values[p] if c in self.verbatim else _as_cell(values[p]) for c, p in places.items()},
-            )
+            cells = {c: values[p] if c in self.verbatim else _as_cell(values[p]) for c, p in places.items()}
+            others = (pair for place, pair in enumerate(row.items()) if place not in places.values())
+            yield number, shown, cells | {OTHERS: {name: cell for name, cell in others if _is_small(cell)}}
             number, at = number + text.count("\n", start, end), end
 
     def _from_json(self, text: str) -> Iterator[Record]:
@@ -143,7 +143,7 @@ class Records:
             items = json.loads(text, object_pairs_hook=tuple)
         except (ValueError, RecursionError) as cause:
             if text.lstrip()[0] == "[" and "\n" in text.strip():  # a list as a program has it
-                return self._from_lines(lines)
+                return self.from_lines(lines)
             raise MastermindError(f"{name} is no JSON array or object: {cause}") from None
         is_array = isinstance(items, list)
         for value in items if is_array else (value for _, value in items):
@@ -152,10 +152,10 @@ class Records:
                 raise MastermindError(f"{name} is another program's JSON, and no plain list: it {what}")
         found = zip((number for number, line in lines for _ in _STRING.finditer(line)), items, strict=True)
         if is_array:
-            return self._from_lines(found)
+            return self.from_lines(found)
         return ((at, key, {self.layouts[0][0]: visible(key), "weight": str(n)}) for at, (key, n) in found)
 
-    def _from_lines(self, numbered: Iterable[Line]) -> Iterator[Record]:
+    def from_lines(self, numbered: Iterable[Line]) -> Iterator[Record]:
         may_be_header = partial(self._matters, no_comment="#[,;\t]")  # its first column may be named #
         lines: Iterator[Line] = dropwhile(lambda line: not may_be_header(line[1]), self._checked(numbered))
         head, delimiters = list(islice(lines, HEAD)), _DELIMITERS
@@ -167,19 +167,16 @@ class Records:
             if self.is_data and self.is_data(self._bare(text)):
                 break
             for delimiter in sorted(delimiters, key=lambda mark: mark not in text):
-                rest, keys = iter(head[index + 1 :]), []
+                rest, names = iter(head[index + 1 :]), []
                 with suppress(MastermindError):
-                    keys = list(map(key_of, _split(text.rstrip(" " + delimiter), delimiter, rest)))
+                    names = _split(text.rstrip(" " + delimiter), delimiter, rest)
                 with blaming(self.source, number, text):
-                    places = self._places(keys, self.layouts)
+                    places = self._places(keys := list(map(key_of, names)), self.layouts)
                 above = head[index - 1][1].split(delimiter) if index and keys[1:] and not self.is_data else []
                 if places and sum(map(str.isalnum, above)) != len(keys):  # a whole row of words is no title
-                    lines = chain(rest, lines)
-                    return (
-                        self._rows(lines, delimiter, len(keys), places)
-                        if keys[1:] or self.verbatim
-                        else self._plain(lines)
-                    )
+                    if keys[1:] or self.verbatim:
+                        return self._rows(chain(rest, lines), delimiter, names, places)
+                    return self._plain(chain(rest, lines))
         return self._plain(chain(head, lines))
 
     def _checked(self, lines: Iterable[Line]) -> Iterator[Line]:
@@ -217,9 +214,12 @@ class Records:
             if (is_clean := text.isalnum()) or self._matters(text):
                 yield number, text if is_clean else self._bare(text), None
 
-    def _rows(self, lines: Iterator[Line], mark: str, width: int, places: dict[str, int]) -> Iterator[Record]:
+    def _rows(
+        self, lines: Iterator[Line], mark: str, names: list[str], places: dict[str, int]
+    ) -> Iterator[Record]:
         """A whole row may start with a name like `#ann`, but no code does."""
-        cell = f"[^{re.escape(mark)}\n]*{re.escape(mark)}"
+        cell, width = f"[^{re.escape(mark)}\n]*{re.escape(mark)}", len(names)
+        others = {name.strip(): place for place, name in enumerate(names) if place not in places.values()}
         first_is_code = 0 in (places[column] for column in places if column not in self.extras)
         named = "" if first_is_code else rf"\s*#(?! )(?={cell}.*\w)(?:{cell}){{{width - 1}}}"
         free = {place: column for column, place in places.items() if column in self.verbatim}
@@ -233,15 +233,13 @@ class Records:
                     if not free and any(map(swallowed.search, row)):
                         raise MastermindError("a quote is never closed in this row, and takes in the next")
                     last = row[width - 1 :]  # after it may come only empty cells, or the rest of a remark
-                    if (
-                        not last
-                        or len(
-                            {self._bare(end, free.get(width - 1, "")) for end in (" ".join(last), last[0])}
-                        )
-                        > 1
-                    ):
+                    bare = partial(self._bare, column=free.get(width - 1, ""))
+                    if not last or bare(" ".join(last)) != bare(last[0]):
                         raise MastermindError(f"too {'many' if last else 'few'} cells for {width} columns")
-            yield number, text, {column: self._bare(row[place], column) for column, place in places.items()}
+            cells: dict[str, Any] = {column: self._bare(row[at], column) for column, at in places.items()}
+            if self.is_log:
+                cells[OTHERS] = {name: row[at].strip() for name, at in others.items() if _is_small(row[at])}
+            yield number, text, cells
 
 
 def cells_of(text: str) -> list[str]:
@@ -254,13 +252,13 @@ def cells_of(text: str) -> list[str]:
 
 def _as_cell(value: object) -> str:
     """A value of JSON as it would stand in CSV."""
-    return (
-        ""
-        if value is None
-        else visible(value).strip()
-        if isinstance(value, str)
-        else json.dumps(value, ensure_ascii=False)
-    )
+    if isinstance(value, str):
+        return visible(value).strip()
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def _is_small(value: object) -> bool:
+    return len(value) <= _LONGEST_OTHER if isinstance(value, str) else not isinstance(value, list | dict)
 
 
 def _split(text: str, delimiter: str, following: Iterable[Line] = (), *, verbatim: bool = False) -> list[str]:
@@ -283,6 +281,10 @@ def blaming(source: Source, number: int, text: str) -> Iterator[None]:
     try:
         yield
     except MastermindError as error:
-        undecoded = any("\udc80" <= character <= "\udcff" for character in text)
-        reason = "this is not UTF-8 text: save the file as UTF-8" if undecoded else error
-        raise type(error)(f"{name_of(source)}, line {number}, {quote(text.strip())}: {reason}") from None
+        raise blamed(error, source, number, text) from None
+
+
+def blamed(error: MastermindError, source: Source, number: int, text: str) -> MastermindError:
+    undecoded = any("\udc80" <= character <= "\udcff" for character in text)
+    reason = "this is not UTF-8 text: save the file as UTF-8" if undecoded else error
+    return type(error)(f"{name_of(source)}, line {number}, {quote(text.strip())}: {reason}")

@@ -1,15 +1,16 @@
-"""Finding the guess in a model's free text.
+"""Finding a model's replies among chat messages, and the guess in their free text.
 
 Every pattern here does bounded work at each place in the text, and only short pieces of it are normalised,
 since that can take quadratic time. No repeat is possessive, as Python matches those wrongly before 3.11.5.
 """
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
-from ..errors import InvalidCodeError, InvalidFeedbackError
+from ..errors import InvalidCodeError, InvalidFeedbackError, MastermindError, quote
 from ..model.alphabet import fold, letters
 from ..model.spec import GameSpec
 
@@ -73,7 +74,7 @@ class ReplyReader:
         if found is None:
             found = self._labelled(text) or self._ending(text) or self._only_code(text)
         if found is None:
-            raise InvalidCodeError("the reply holds no code")
+            raise InvalidCodeError("the reply names no guess")
         if len(found) > self._longest_guess:
             raise InvalidCodeError("the guess is far too long")
         return self._spec.codebook.number(found)
@@ -261,3 +262,41 @@ def _closing_brace(text: str) -> int | None:
         if not depth:
             return brace.start()
     return None
+
+
+# Chat messages, as the programs that train and serve models keep them.
+
+
+def is_message(value: object) -> bool:
+    return isinstance(value, Mapping) and "role" in value
+
+
+def replies_in(messages: Iterable[object]) -> list[str]:
+    """The text of each of the assistant's messages. What it passes to a tool is part of that."""
+    replies = []
+    for message in messages:
+        match message:
+            case {"role": "system" | "developer" | "user" | "tool" | "function"}:
+                pass
+            case {"role": "assistant" | "model", **rest} if rest.keys() & {"content", "tool_calls"}:
+                replies.append(_text([rest.get("content"), rest.get("tool_calls")]).strip())
+            case _:
+                raise MastermindError(
+                    f"expected a message with a known role and a content, not {quote(message)}"
+                )
+    return replies
+
+
+def _text(content: object, depth: int = 0) -> str:
+    match content:
+        case str():
+            return content
+        case None | {"type": "thinking" | "redacted_thinking" | "reasoning" | "refusal"}:
+            return ""
+        case {"type": "text" | "output_text", "text": str(text)}:
+            return text
+        case {"function": {"arguments": given}} | {"type": "tool_use", "input": given}:
+            return given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
+        case [*parts] if depth < 2:
+            return "\n".join(_text(part, depth + 1) for part in parts)
+    raise MastermindError(f"expected text as a message's content, not {quote(content)}")

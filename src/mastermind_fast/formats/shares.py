@@ -83,15 +83,9 @@ def told_by(spec: GameSpec, secret: int, row: Row) -> Row:
 
 
 def read(
-    source: Source,
-    spec: GameSpec,
-    lines: Iterable[Line],
-    secret: int | None,
-    guesses: Sequence[str],
-    *,
-    hard: bool,
-) -> list[Row]:
-    """The turns in the lines of a file, which more `guesses` may follow."""
+    source: Source, spec: GameSpec, lines: Iterable[Line], secret: int | None, guesses: Iterable[str]
+) -> tuple[list[Row], bool]:
+    """The turns in some lines, which more `guesses` may follow, and whether the title says hard mode."""
     game, slip = _Gathered(spec), None
     for (number, text), (_, following) in pairwise(chain(lines, [(0, "")])):
         try:
@@ -104,13 +98,11 @@ def read(
             slip = slip or error  # a misspelt guess, or else one more afterword
         if text.lower() == "guess" and len(game.guesses) == 1:
             _notice(f"In {name_of(source)}, line {number} is taken as a guess. If it is a header, remove it.")
-    if game.is_starred and not hard:
-        _notice("The * in the title stands for hard mode: add --hard to grade by its rule.")
     for text in guesses:
         game.add(text)
     if slip and game.lacks_guess:
         raise slip
-    return game.rows(secret)
+    return game.rows(secret), game.is_starred and spec.scoring.has_hard_mode
 
 
 def _is_row(spec: GameSpec, line: str) -> bool:
@@ -155,7 +147,8 @@ class _Gathered:
         elif spec.scoring.marks and is_title(spec, line) and not _is_row(spec, line):
             if self.score:
                 raise MastermindError("this is a second share text: give one game at a time")
-            self.score, self.is_starred = _SCORE.findall(line)[0], "*" in line
+            self.score = _SCORE.findall(line)[0]
+            self.is_starred = line.removeprefix("* ").count("*") % 2 == 1  # emphasis takes a pair
         elif is_shared(spec, line) and (squares := _SQUARES.match(line)):
             feedback, beside = spec.scoring.read(squares[0]), line[squares.end() :].strip(" :-")
             if beside:

@@ -156,7 +156,8 @@ class Alphabet:
     def read_clean(self, texts: Sequence[object], pegs: int) -> NDArray[np.uint8]:
         """The colours of the codes that are in their clean spelling, quickly. Other rows have an UNREAD."""
         if not self._one_character or len(texts) < 8:
-            parts = (text.split(" ") if isinstance(text, str) else [] for text in texts)
+            strings = (text if isinstance(text, str) else "" for text in texts)
+            parts = strings if self._one_character else (text.split(" ") for text in strings)
             rows = [
                 [self._exact.get(part, UNREAD) for part in row] if len(row) == pegs else [UNREAD] * pegs
                 for row in parts
