@@ -37,6 +37,7 @@ from .errors import StrategyFileError as StrategyFileError
 from .errors import TooLargeError as TooLargeError
 from .errors import UnsoundError as UnsoundError
 from .formats.files import FileTooLargeError as FileTooLargeError
+from .formats.logs import LoggedGame as LoggedGame
 from .formats.notation import Notation as Notation
 from .game import Game as Game
 from .model.scorings.black_white import Feedback as Feedback

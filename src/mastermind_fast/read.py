@@ -4,7 +4,7 @@ A path may be "-", for standard input. `columns` says what a file's header calls
 `{"word": "Wort"}`. A reader refuses a name that its file lacks, unless several files share one `Columns`.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeAlias
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from . import checks
 from .errors import InvalidCodeError, MastermindError, quote
-from .formats import inputs, records
+from .formats import inputs, logs, records
 from .formats.files import Source
 from .formats.trees import files as tree_files
 from .game import Game, spec_of
@@ -28,24 +28,27 @@ __all__ = [
     "choices",
     "code",
     "feedback",
+    "games",
     "guess",
     "is_certificate",
+    "replies",
     "secret",
     "secrets",
     "secrets_in_pieces",
+    "share",
     "turn",
     "weights",
     "words",
 ]
 
-_COLUMNS = "word", "secret", "weight", "guess", "reply", "feedback", "black", "white", "game"
+_COLUMNS = "word", "secret", "weight", "guess", "reply", "feedback", "black", "white", "game", "turn"
 
 
 class Columns(records.Columns):
     """What some files, which are read one after another, call their columns. Each may lack some of them.
 
     Args:
-        names: For each of word, secret, weight, guess, reply, feedback, black, white and game, its name.
+        names: The name of any of word, secret, weight, guess, reply, feedback, black, white, game and turn.
         weights_from: The file of the weights, if it is read as a list of words or secrets too.
 
     >>> columns = mm.read.Columns({"word": "Wort"})
@@ -251,6 +254,95 @@ def weights(game: Game, path: Source, *, columns: Names = None) -> dict[str, flo
     with _columns(columns) as names:
         names.weights_from = path
         return inputs.read_weights(path, spec_of(game), names)
+
+
+def games(
+    game: Game,
+    path: Source,
+    *,
+    by: str | None = None,
+    secret: str | None = None,
+    guesses: Iterable[str] = (),
+    columns: Names = None,
+) -> list[logs.LoggedGame]:
+    """A log of games, or a saved share text. A faulty turn spoils just its own game, if that has a name.
+
+    Args:
+        game: The game that was played.
+        path: The file: a turn a line, or CSV or JSON with a column "game".
+        by: A column that must be the same throughout each game, and gives its `group`.
+        secret: The secret of all the games, so that guesses need no feedback.
+        guesses: Those of a share text that has none.
+        columns: The names of the columns "game", "guess", and "feedback" or "black" and "white".
+
+    Returns:
+        A `LoggedGame` for each game, in the order of their first rows.
+
+    >>> from pathlib import Path
+    >>> _ = Path("log.csv").write_text("game,guess,black,white,player\\n1,1122,1,0,Ann\\n")
+    >>> [(one.name, one.history, one.columns) for one in mm.read.games(mm.Game(), "log.csv")]
+    [('1', [('1122', Feedback(black=1, white=0))], [{'player': 'Ann'}])]
+    """
+    with _columns(columns) as names:
+        return logs.read_games(path, spec_of(game), names, by, _given(game, secret), _texts(guesses))
+
+
+def replies(
+    game: Game, path: Source, *, by: str | None = None, secret: str | None = None, columns: Names = None
+) -> list[logs.LoggedGame]:
+    """A log of a model's raw replies or chat messages, with each game's secret or each turn's feedback.
+
+    Args:
+        game, by, secret: As for `games`.
+        path: The file, in CSV or JSON.
+        columns: The names of the columns "game", "turn", "reply", "secret", and those of the feedback.
+
+    Returns:
+        A `LoggedGame` for each game, with the guess of each reply.
+
+    >>> from pathlib import Path
+    >>> _ = Path("replies.csv").write_text("secret,reply\\n1234,no idea\\n1234,I say 1234\\n")
+    >>> mm.read.replies(mm.Game(), "replies.csv")[0].history
+    [(None, None), ('1234', Feedback(black=4, white=0))]
+    """
+    with _columns(columns) as names:
+        return logs.read_replied_games(path, spec_of(game), names, by, _given(game, secret))
+
+
+def share(
+    game: Game, text: str = "", guesses: Iterable[str] = (), *, secret: str | None = None
+) -> logs.LoggedGame:
+    """A game as its player has it: the guesses, and a share text, the secret or both.
+
+    Args:
+        game: The game that was played.
+        text: What was pasted. It may hold the guesses too.
+        guesses: Any further guesses, each alone or with its feedback.
+        secret: The answer.
+
+    Returns:
+        A `LoggedGame`.
+
+    >>> game = mm.Game.from_words(["cat", "cot"], scoring="wordle")
+    >>> mm.read.share(game, guesses=["cot", "cat"], secret="cat").history
+    [('cot', 'G-G'), ('cat', 'GGG')]
+    """
+    lines = enumerate(_texts([text])[0].splitlines(), 1)
+    found = records.Records("share text", Columns(), [], [], None, "".join(spec_of(game).definition.symbols))
+    return logs.read_share(
+        found.source, spec_of(game), found.from_lines(lines), _given(game, secret), _texts(guesses)
+    )
+
+
+def _given(game: Game, text: str | None) -> str | None:
+    return None if text is None else secret(game, *_texts([text]))
+
+
+def _texts(given: Iterable[str]) -> list[str]:
+    texts = checks.items(given, "a list of guesses")
+    for stranger in (text for text in texts if not isinstance(text, str)):
+        raise MastermindError(f"expected a text, not {quote(stranger)}")
+    return texts
 
 
 def is_certificate(path: Source) -> bool:

@@ -152,3 +152,12 @@ def test_refusals_come_before_any_drawing(knuth, monkeypatch):
     ]:
         with pytest.raises(mm.MastermindError, match=message):
             mm.evaluate(**{"game": game, "games": None if "secrets" in arguments else 10} | arguments)
+
+
+def test_an_evaluation_says_what_was_played_and_prints_well():
+    result = mm.evaluate(mm.Game(2, 3))
+    assert (result.rule, result.is_exhaustive) == ("expected-guesses", True)
+    assert f"average={result.average:.3f}," in repr(result)
+    assert f"<td>2</td><td>{result.distribution[1]}</td>" in result._repr_html_()
+    drawn = mm.evaluate(mm.Game(2, 3), lambda _: "11", 5, max_guesses=1)
+    assert (drawn.rule, drawn.is_exhaustive) == (None, False)

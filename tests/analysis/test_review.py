@@ -359,3 +359,22 @@ def test_an_estimate_tries_more_than_the_richest_guess(shallow, monkeypatch):
     gap = build(game, opening=[richest]).total - build(game, opening=[move.best_guess]).total
     assert not move.exact
     assert move.guesses_lost == gap / len(game.secrets) > 0
+
+
+def test_errors_may_be_kept_in_the_place_of_their_games():
+    game, good = mm.Game(), [("1122", (1, 0))]
+    histories = [[("1122", (0, 0)), ("1111", (1, 0))], good, 7, [], [("112", (0, 0))], good]
+    kept = mm.review_many(game, histories, effort="bits", errors="keep")
+    assert [type(one) for one in kept[::2]] == [
+        mm.ContradictionError,
+        mm.MastermindError,
+        mm.InvalidCodeError,
+    ]
+    assert kept[1::2] == mm.review_many(game, histories[1::2], effort="bits")
+    with pytest.raises(mm.MastermindError, match="errors must be one of raise, keep"):
+        mm.review_many(game, [], errors="ignore")
+
+
+def test_a_quick_review_searches_only_a_small_game():
+    assert mm.review(mm.Game(2, 3), [("11", (0, 0))], effort="quick")[0].exact
+    assert mm.review(mm.Game(5, 6), [("11111", (0, 0))], effort="quick")[0].guesses_lost is None

@@ -3,8 +3,13 @@
 import csv
 import io
 import json
+import pickle
 
 import pytest
+
+import mastermind_fast as mm
+from mastermind_fast.formats.replies import reader_of
+from mastermind_fast.game import spec_of
 
 LOG = """player,game,secret,reply
 ann,1,3632,"# Thoughts
@@ -210,3 +215,38 @@ def test_faulty_logs_are_named(run, log, options, message):
     ran = review(run, log, *options)
     assert ran.code
     assert message in ran.err
+
+
+def test_the_column_of_turns_may_have_another_name(run):
+    log = "secret,step,reply\n3632,1,1122\n3632,1,1111\n"
+    assert games_of(review(run, log, "--json")) == [["1122", "1111"]]
+    assert games_of(review(run, log, "--json", "--column", "turn=step")) == [["1122"], ["1111"]]
+
+
+def test_a_program_reads_a_log_with_its_other_columns(tmp_path):
+    path, game = tmp_path / "log", mm.Game()
+    for log in (LOG, json.dumps([row | {"prompt": "x" * 2000, "tools": []} for row in ROWS])):
+        path.write_text(log)
+        ann, bob = pickle.loads(pickle.dumps(mm.read.replies(game, path)))
+        assert (ann.name, ann.secret, ann.fault) == ("1", "3632", None)
+        assert ann.history == [("1122", (1, 0)), (None, None), ("3632", (4, 0))]
+        assert (ann.columns, bob.columns) == ([{"player": "ann"}] * 3, [{"player": "bob"}])
+    path.write_text("game,try,feedback,Seconds\na,1122,1b0w,9\nb,112,0b0w,8\na,1344,0b1w,7\n")
+    good, bad = mm.read.games(game, path, columns={"guess": "try"})
+    assert (good.history, good.columns[1]) == ([("1122", (1, 0)), ("1344", (0, 1))], {"Seconds": "7"})
+    assert isinstance(bad.fault, mm.InvalidCodeError)
+    assert "line 3" in str(bad.fault)
+
+
+def test_a_game_with_no_name_hides_no_other(run):
+    rows = [{"guess": "1122", "feedback": "1b0w"}, {"game": "a", "guess": "1234", "feedback": "0b0w"}]
+    ran = run("review", "-", "--json", "--effort", "bits", typed=json.dumps(rows))
+    assert games_of(ran) == [["1122"], ["1234"]]
+
+
+@pytest.mark.parametrize(
+    ("reply", "told"), [("Either 1122 or 3344 would do", "names no guess"), ("No idea", "holds no code")]
+)
+def test_a_reply_is_told_what_it_lacks(reply, told):
+    with pytest.raises(mm.InvalidCodeError, match=told):
+        reader_of(spec_of(mm.Game())).read(reply)

@@ -174,7 +174,35 @@ def test_friends_share_one_secret(run):
 def test_the_assistant_knows_a_share_text(run):
     assert "holds no guesses" in run("assist", *WORDLE[:-2], SHARE).err
     assert "holds no guesses" in run("assist", *WORDLE[:-2], typed=SHARE).out
-    assert "add --hard" in run("review", "-", *PLAYED, *WORDLE, typed=SHARE.replace("/6", "/6*")).err
+
+
+@pytest.mark.parametrize(
+    ("title", "hard"),
+    [
+        ("Wordle 1,234 3/6*", True),
+        ("joguei term.ooo #412 *3/6", True),
+        ("**Wordle 1,234 3/6\\***", True),
+        ("Wordle 1,234 3/6", False),
+        ("**Wordle 1,234 3/6**", False),
+        ("* Wordle 1,234 3/6", False),
+    ],
+)
+def test_a_star_in_the_title_is_hard_mode_but_emphasis_is_not(title, hard):
+    shared = mm.read.share(GAME, f"{title}\r\n\r\n{GRID}\n#wordle", PLAYED)
+    assert (shared.history, shared.hard) == (HISTORY, hard)
+
+
+def test_a_starred_game_is_graded_in_hard_mode(run):
+    Path("answers").write_text("batch\ncatch\nhatch\nlatch\nmatch\npatch")
+    Path("guesses").write_text("clamp")
+    text = "Wordle 7 3/6*\n" + "⬛🟩🟩🟩🟩\n" * 2 + "🟩" * 5
+
+    def best(text, *options):
+        ran = run("review", "-", "batch", "catch", "hatch", *WORDLE, "--json", *options, typed=text)
+        return [move["best_guess"] for move in ran.objects]
+
+    plain = text.replace("*", "")
+    assert best(text) == best(plain, "--hard") != best(plain)
 
 
 def test_replies_are_graded_against_the_secret(run):

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -116,12 +116,6 @@ def review(game: Game, history: History, *, effort: str = "auto", hard: bool = F
     return moves
 
 
-@overload
-def review_many(
-    game: Game, histories: Iterable[History], *, errors: Literal["keep"], **options: Any
-) -> list[list[ReviewedMove] | MastermindError]: ...
-@overload
-def review_many(game: Game, histories: Iterable[History], **options: Any) -> list[list[ReviewedMove]]: ...
 @public
 def review_many(
     game: Game,
@@ -132,7 +126,7 @@ def review_many(
     errors: str = "raise",
     workers: int | None = None,
     progress: Reporter | None = None,
-) -> list[Any]:
+) -> list[list[ReviewedMove] | Any]:
     """Review many games. Those that are alike up to symmetry share their searches.
 
     Args:

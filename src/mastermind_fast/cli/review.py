@@ -15,7 +15,6 @@ import mastermind_fast as mm
 from ..errors import MastermindError, plural, quote
 from . import display, options, review_tables
 from .board import BoardOptions, board_options
-from .exit_codes import FAILED
 from .meter import Meter
 from .terminal import tell
 
@@ -119,6 +118,7 @@ def _review_one(game: mm.Game, one: mm.LoggedGame, effort: str, hard: bool, as_j
 def show_review(
     game: mm.Game, history: Sequence[Any], as_json: bool = False, effort: str = "auto", hard: bool = False
 ) -> list[mm.ReviewedMove]:
+    history = [(game.decode(g), game.feedbacks[f]) if isinstance(g, int) else (g, f) for g, f in history]
     with Meter("review") as meter:
         meter(mm.Progress(0, 1))  # whatever was typed has been read, so the meter may show
         moves = mm.review(game, history, effort=effort, hard=hard)
@@ -177,4 +177,4 @@ def _report(
             review_tables.show_groups(by or "game", figures, replies=replies)
     if faulty := len(logged) - len(sound):
         tell(f"Error: left out {plural(faulty, 'faulty game')} of {len(logged):,}")
-    return FAILED if faulty else 0
+    return display.FAILED if faulty else 0

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 import mastermind_fast as mm
 
 from ..errors import plural
-from . import display
-from .paint import paint_guess
+from ..game import spec_of
+from . import display, paint
 from .terminal import harmless, say
 
 Moves: TypeAlias = "Sequence[mm.ReviewedMove]"
@@ -25,6 +25,10 @@ _MEANS = {
     "guesses\nlost": "guesses_lost",
 }
 _SQUARES = str.maketrans("-YG", "\N{BLACK LARGE SQUARE}\N{LARGE YELLOW SQUARE}\N{LARGE GREEN SQUARE}")
+
+
+def paint_guess(game: mm.Game, guess: str, feedback: Any) -> paint.Parts:
+    return paint.paint_guess(game, spec_of(game).codebook.number(guess), game.feedbacks.index(feedback))
 
 
 def show_moves(game: mm.Game, moves: Moves) -> None:
@@ -176,7 +180,7 @@ def show_groups(column: str, groups: dict[str, Figures], *, replies: bool) -> No
 
 def _cells(figures: Figures) -> dict[str, object]:
     """By their headings."""
-    cells = {name: figures[name] for name in ("games", "wins", "moves", "invalid") if name in figures}
+    cells = {name: count for name, count in figures.items() if name in ("games", "wins", "moves", "invalid")}
     cells["could\nwin"] = f"{figures['candidate_share']:.1%}"
     for heading, name in _MEANS.items():
         if figures.get(name) is not None:

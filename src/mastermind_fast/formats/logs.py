@@ -76,7 +76,7 @@ def read_games(
     guesses: Sequence[str] = (),
 ) -> list[LoggedGame]:
     """With a `secret`, turns need no feedback. `guesses` go with a share text that has none."""
-    label, symbols = "game" if by is None else by.strip().lower(), "".join(spec.definition.symbols)
+    label, symbols = _label(by), "".join(spec.definition.symbols)
     layouts = [("guess", *answer) for answer in (*spec.scoring.columns, *([()] if secret else []))]
 
     def is_data(line: str) -> bool:
@@ -97,11 +97,10 @@ def read_games(
     def turns(game: LoggedGame, text: str, cells: dict[str, Any] | None) -> Iterator[Pair]:
         if len(game.history) == MAX_TURNS:
             raise MastermindError(too_long)
-        yield (
-            read(cells["guess"], _told(spec, cells))
-            if cells
-            else as_history(spec, [_read_line(spec, text, rest)])[0]
-        )
+        if cells:
+            yield read(cells["guess"], _told(spec, cells))
+        else:
+            yield from as_history(spec, [_read_line(spec, text, rest)])
 
     def place(record: Record, name: str | None, group: str) -> tuple[LoggedGame, Iterator[Pair]]:
         nonlocal count
@@ -122,7 +121,7 @@ def read_replied_games(
     source: Source, spec: GameSpec, columns: Columns, by: str | None, secret: str | None
 ) -> list[LoggedGame]:
     """With no column `game`, a list of replies is a game, and so are the rows of one secret, up to a win."""
-    label, symbols = "game" if by is None else by.strip().lower(), "".join(spec.definition.symbols)
+    label, symbols = _label(by), "".join(spec.definition.symbols)
     proofs = [("secret",), *spec.scoring.columns, *([()] if secret is not None else [])]
     layouts = [(reply, *proof) for reply in _REPLY for proof in proofs]
     extras = ["game", label, "secret", "turn", *chain(*spec.scoring.columns)]
@@ -168,6 +167,12 @@ def read_replied_games(
     if not any(map(seen.issuperset, proofs)):  # each object of JSON has fields of its own
         raise MastermindError(f"{name_of(source)}: {_NO_HEADER}")
     return games
+
+
+def _label(by: object) -> str:
+    if not isinstance(by, str | None):
+        raise MastermindError(f"by must be the name of a column, not {quote(by)}")
+    return "game" if by is None else by.strip().lower()
 
 
 def _gather(

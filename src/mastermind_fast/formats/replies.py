@@ -69,21 +69,25 @@ class ReplyReader:
 
     def read(self, reply: object) -> int:
         """The guess's number, or an InvalidCodeError that tells the player what is wrong."""
-        text = _outside_thinking(reply).replace("\r\n", "\n") if isinstance(reply, str) else ""
-        found = self._marked(text)
-        if found is None:
-            found = self._labelled(text) or self._ending(text) or self._only_code(text)
-        if found is None:
-            raise InvalidCodeError("the reply names no guess")
-        if len(found) > self._longest_guess:
-            raise InvalidCodeError("the guess is far too long")
-        return self._spec.codebook.number(found)
+        text = _outside_thinking(reply)
+        if (guess := self._guess(text)) < 0:
+            has_code = any(self._is_row(run) for _, _, run in self._runs(text))
+            raise InvalidCodeError("the reply names no guess" if has_code else "the reply holds no code")
+        return guess
 
     def find(self, reply: object) -> int:
         """The guess's number, or -1."""
         with suppress(InvalidCodeError):
-            return self.read(reply)
+            return self._guess(_outside_thinking(reply))
         return -1
+
+    def _guess(self, text: str) -> int:
+        found = self._marked(text)
+        if found is None:
+            found = self._labelled(text) or self._ending(text) or self._only_code(text)
+        if found and len(found) > self._longest_guess:
+            raise InvalidCodeError("the guess is far too long")
+        return -1 if found is None else self._spec.codebook.number(found)
 
     def _marked(self, text: str) -> str | None:
         """A tag that is never closed may be a mention of it, or cut off where the model was stopped."""
@@ -233,17 +237,17 @@ def reader_of(spec: GameSpec) -> ReplyReader:
     return _reader(spec, id(spec))
 
 
-def _outside_thinking(text: str) -> str:
+def _outside_thinking(reply: object) -> str:
     """A prompt may have opened the thinking, and a limit on the reply may have left it open."""
     kept: list[str] = []
-    start, is_thinking = 0, False
+    text, start, is_thinking = reply if isinstance(reply, str) else "", 0, False
     for tag in _THINKING.finditer(text):
         if not is_thinking:
             kept.append(text[start : tag.start()])
             if tag[1]:
                 kept.clear()
         start, is_thinking = tag.end(), not tag[1]
-    return "\n".join(kept if is_thinking else [*kept, text[start:]])
+    return "\n".join(kept if is_thinking else [*kept, text[start:]]).replace("\r\n", "\n")
 
 
 def _opens_line(match: re.Match[str]) -> bool:
