@@ -184,7 +184,7 @@ def test_a_batch_takes_every_spelling():
 
 
 def test_bad_options():
-    with pytest.raises(mm.MastermindError, match="effort must be one of bits, auto, exact"):
+    with pytest.raises(mm.MastermindError, match="effort must be one of bits, quick, auto, exact"):
         mm.review(CLASSIC, [], effort="full")
     with pytest.raises(mm.MastermindError, match="hard mode needs"):
         mm.review_many(CLASSIC, [], hard=True)
