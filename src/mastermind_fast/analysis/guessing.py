@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .. import checks
 from ..candidates import counting
@@ -21,12 +21,8 @@ from ..model.problem import Problem, check_seed, rule_for, set_problem
 from ..model.rules import SAMPLED, Rule, check_any_rule
 from ..runtime.pool import count_workers, run_all
 from ..runtime.stop import Stop
-from ..search.greedy.builder import choose
-from ..search.greedy.shortcuts import guesses_scanned
-from ..search.greedy.tasks import first_guesses, is_brief
-from ..search.sampling.drawing import NONE_FOUND
-from ..search.sampling.rule import Sampled
-from ..simd.arrays import CodeList, Ints
+from ..search.greedy.builder import choose, guesses_scanned
+from ..search.greedy.tasks import JobKind, first_guesses
 
 # One guess, on any board.
 
@@ -49,6 +45,9 @@ def suggest(
     if rule != SAMPLED:
         problem, position = set_problem(spec, history, consistent=consistent, hard=hard)
         return spec.codebook.text(choose(problem, position, rule, seed))
+    from ..search.sampling.drawing import NONE_FOUND
+    from ..search.sampling.rule import Sampled
+
     player = Sampled(spec, seed, checks.flag(consistent, "consistent"), check_hard(spec, hard))
     guess, draws = player.choose(parse_history(spec, history))
     if not draws.fit:
@@ -70,7 +69,7 @@ class _Group(NamedTuple):
     problem: Problem
     games: Codes
     sizes: Codes
-    members: CodeList  # the candidates, end to end
+    members: NDArray[np.uint32]  # the candidates, end to end
 
 
 def best_guesses(
@@ -100,15 +99,19 @@ def best_guesses(
 def next_guesses(problem: Problem, codes: Codes, ids: Codes, rule: Rule, seed: int, workers: int) -> Codes:
     """`best_guesses`, for a batch that is already checked."""
     if rule == SAMPLED:
+        from ..search.sampling.rule import Sampled
+
         return Sampled(problem.spec, seed, problem.consistent, problem.hard).choose_many(codes, ids, workers)
     counts, leads = counting.count_many(problem.spec, codes, ids, workers), first_alike(codes, ids)
     distinct = np.flatnonzero((leads == np.arange(len(leads))) & (counts > 0))
+    total, largest = int(counts[distinct].sum()), int(counts.max(initial=0))
+    problem = JobKind("grow", problem, rule).assigned(len(distinct), total, largest)
 
-    def guess(group: _Group, stop: Stop) -> Ints:
+    def guess(group: _Group, stop: Stop) -> NDArray[np.int32]:
         return first_guesses(group.problem, rule, seed, group.members, group.sizes, stop)
 
     best, groups = np.full(len(codes), -1), _groups(problem, codes, ids, counts, distinct, leads, workers)
-    brief = is_brief(problem, rule, int(counts[distinct].sum()))
+    brief = JobKind("grow", problem, rule).is_brief(total)
     with closing(run_all(guess, groups, workers, brief)) as results:
         for group, found in results:
             best[group.games] = found

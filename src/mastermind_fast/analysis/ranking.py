@@ -25,12 +25,9 @@ from ..runtime.pool import Pool, count_workers, run_all, run_one
 from ..runtime.progress import Progress, Reporter, reporter
 from ..runtime.stop import Stop
 from ..search.greedy.builder import Builder
-from ..search.greedy.leaders import MAX_LEADERS, leaders
-from ..search.greedy.ranking import checked_costs, part_sizes, ranked, twins_at
+from ..search.greedy.measures import checked_costs
+from ..search.greedy.ranking import MAX_LEADERS, part_sizes, ranked, twins_at
 from ..search.greedy.tasks import GrowTask, JobKind, grow_trees
-from ..search.sampling.drawing import no_fit
-from ..search.sampling.survey import Survey, shortlist
-from ..simd.tables import lowest_twins, sorting_orders, symmetries_of
 
 # Ranking the guesses at one position.
 
@@ -75,11 +72,15 @@ def rank_guesses(
         is_narrow = rule in UNMEASURED or problem.consistent
         _check_length(len(position if is_narrow else problem.allowed(position) if problem.hard else spec))
     few = top is not None and top <= MAX_LEADERS
+    listed = min(top or len(spec), len(position if rule in UNMEASURED or problem.consistent else spec))
+    problem = JobKind(("rank", few), problem, rule).assigned(1, len(position), len(position), 2 * listed)
 
     def rank(_: None, stop: Stop) -> list[RankedGuess]:
         if rule in UNMEASURED:
             guesses = problem.spec.heaviest_first(position.members)[:top].astype(np.int64)
-        elif few and top and not callable(rule):
+        elif few and top and not (callable(rule) or problem.in_numpy):
+            from ..search.greedy.leaders import leaders
+
             guesses = leaders(problem, position, rule, top, stop)
         else:
             guesses = ranked(problem, position, rule, top, stop)
@@ -94,6 +95,9 @@ def rank_guesses(
 
 
 def _rank_without_list(problem: Problem, rule: Rule, top: int | None) -> list[RankedGuess]:
+    from ..search.sampling.drawing import no_fit
+    from ..search.sampling.survey import Survey, shortlist
+
     spec, rows = problem.spec, problem.history
     if (survey := Survey(spec, rows)).count is None:
         raise TooLargeError(
@@ -205,14 +209,14 @@ def openers(
     game: Game, rule: Rule = "minimax", *, workers: int | None = None, progress: Reporter | None = None
 ) -> list[Opener]:
     """The lowest first guess of each kind, with the total and worst case that `rule` reaches; best first."""
+    from ..search.greedy.compiled import distinct_openers
+
     rule, report, workers = check_rule(rule), reporter(progress), count_workers(workers, None)
     spec = spec_of(game)
     problem, root = set_problem(spec)
 
     def list_openers(_: None, stop: Stop) -> list[RankedGuess]:
-        symmetries = symmetries_of(spec, problem.secrets_symmetric, sorting_orders(spec))
-        codes = np.unique(lowest_twins(spec, symmetries, problem.path(root), root.members))
-        return describe(problem, root, codes, stop)
+        return describe(problem, root, distinct_openers(problem, root), stop)
 
     guesses, found = run_one(list_openers, None), {}
     codes = spec.codebook.numbers([guess.guess for guess in guesses]).tolist()

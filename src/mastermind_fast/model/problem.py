@@ -64,6 +64,7 @@ class Problem:
     consistent: bool
     secrets_symmetric: bool  # whether the secrets, before the history, have all the symmetry of the codes
     hard: bool = False
+    in_numpy: bool = False  # whether the job is so small that no kernel is loaded for it
 
     def allowed(self, position: Position) -> Codes:
         """The guesses that may be chosen at a position, ascending."""

@@ -8,8 +8,7 @@ from support import MEASURED_RULES, same_tree
 
 import mastermind_fast as mm
 from mastermind_fast.game import spec_of
-from mastermind_fast.model.problem import set_problem
-from mastermind_fast.search.greedy.ranking import measure_of
+from mastermind_fast.search.greedy.measures import exact_costs
 
 
 def words(letters, length, count):
@@ -32,9 +31,14 @@ GAMES = [
 ]
 
 
+def measure_of(game, rule):
+    """A built-in rule in the form of a user's own, which takes no shortcut."""
+    return lambda sizes: exact_costs(spec_of(game), rule, sizes)[0]
+
+
 @pytest.mark.parametrize("game", GAMES, ids=repr)
 def test_a_shortcut_changes_no_tree(game):
-    rng, problem = random.Random(1), set_problem(spec_of(game))[0]
+    rng = random.Random(1)
     for rule in MEASURED_RULES:
         arguments = {
             "opening": game.decode(rng.choices(range(len(game)), k=rng.randint(0, 1))),
@@ -42,5 +46,5 @@ def test_a_shortcut_changes_no_tree(game):
             "consistent": rng.random() < 0.25,
         }
         assert same_tree(
-            mm.solve(game, rule, **arguments), mm.solve(game, measure_of(problem, rule), **arguments)
+            mm.solve(game, rule, **arguments), mm.solve(game, measure_of(game, rule), **arguments)
         )

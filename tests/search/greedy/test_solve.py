@@ -21,9 +21,7 @@ import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.game import make_game, spec_of
 from mastermind_fast.model.definition import define_board
-from mastermind_fast.model.problem import set_problem
-from mastermind_fast.search.greedy import ranking, terms
-from mastermind_fast.search.greedy.scans.costs import LOG_SCALE
+from mastermind_fast.search.greedy import measures, ranking
 from mastermind_fast.simd import tables
 
 CLASSIC = mm.Game()
@@ -77,7 +75,8 @@ def test_symmetry_and_multisets_change_no_guess(game, rule, monkeypatch):
     plain = mm.solve(game, rule)
     assert same_tree(trees[0], plain)
     assert same_tree(
-        trees[1], mm.solve(game, ranking.measure_of(set_problem(spec_of(game))[0], rule), consistent=True)
+        trees[1],
+        mm.solve(game, lambda sizes: measures.exact_costs(spec_of(game), rule, sizes)[0], consistent=True),
     )
     assert same_tree(trees[2], plain)
 
@@ -197,11 +196,11 @@ def test_progress_runs_from_nothing_to_all():
 
 
 def test_fixed_point_logarithms():
-    table = terms.n_log_n(5000)
+    table = measures.n_log_n(5000)
     assert table[4] == 4 * table[2]
     assert table[6] * 2 == 6 * table[2] + 4 * table[3]
     sizes = np.arange(1, 5001)
-    assert table[1:] / LOG_SCALE == pytest.approx(sizes * np.log2(sizes), rel=1e-9)
+    assert table[1:] / measures.LOG_SCALE == pytest.approx(sizes * np.log2(sizes), rel=1e-9)
 
 
 @pytest.mark.parametrize(

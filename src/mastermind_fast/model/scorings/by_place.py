@@ -8,11 +8,13 @@ from typing import ClassVar
 import numpy as np
 
 from ...errors import InvalidFeedbackError, plural, quote
-from ..numbering import Planes
+from ..alphabet import UNREAD
+from ..numbering import Planes, pieces
 from .scoring import BARRED, FeedbackIds, Scoring, Sums
 from .wording import NOTHING, PLACES, placed
 
 MARKS = "-YG"  # by their digit in an id
+_SHARING_FROM = 256  # guesses
 _MEANINGS = ("grey", "yellow", "green")
 _SPELLINGS = (
     [*"-._0BX\N{BLACK LARGE SQUARE}\N{LARGE BROWN SQUARE}", "GREY", "GRAY", "BLACK", "ABSENT"],
@@ -56,6 +58,24 @@ class ByPlace(Scoring):
             ids *= 3
             ids += np.where(misses[place], spare > 0, np.uint8(2))
         return ids
+
+    def table(self, guesses: Planes, secrets: Planes) -> FeedbackIds:
+        """The marks of one colour do not depend on the rest of the guess, so many guesses can share them."""
+        if not self.marks_each_place or guesses.shape[1] < _SHARING_FROM:
+            return super().table(guesses, secrets)
+        bits = 1 << np.arange(self.pegs)[:, None]
+        places = ((guesses[:, None] == guesses) * bits).sum(axis=1)  # those with the colour of each peg
+        keys = np.where(places & bits - 1, 0, guesses.astype(np.int64) << self.pegs | places)  # at its first
+        distinct, rows = np.unique(keys, return_inverse=True)
+        shares = super().table(
+            np.where(distinct & bits, distinct >> self.pegs, UNREAD).astype(np.uint8), secrets
+        )
+        first, *others = rows.reshape(keys.shape)
+        table: FeedbackIds = shares.take(first, axis=0)
+        for some in pieces(len(table), table[0].nbytes + 1):
+            for place in others:
+                table[some] += shares.take(place[some], axis=0)
+        return table
 
     def read(self, value: object) -> int:
         marks = _marks(value)

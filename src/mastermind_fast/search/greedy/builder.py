@@ -1,5 +1,7 @@
 """Building a rule's tree from tasks."""
 
+import math
+
 import numpy as np
 
 from ...model.problem import Position, Problem
@@ -8,18 +10,31 @@ from ...model.tree import GUESS, Tree
 from ...runtime.checkpoint import Checkpoint, RecordKind, stored_guess, stored_tree
 from ...runtime.pool import Pool, run_one
 from ...runtime.progress import Progress, Reporter
-from .shortcuts import guesses_scanned
-from .tasks import GrowTask, grow_trees
+from ...runtime.stop import Stop
+from .tasks import GrowTask, JobKind, grow_trees
 
 _MOST_TASKS = 256  # of finished trees, roughly
 _TASKS_A_WORKER = 16  # enough for all to finish together
 _LEAST_PAIRS = 100_000_000  # the (guess, candidate) pairs that make a task worth handing out
 _LONG_PAIRS = 10_000_000_000  # some tenths of a second, beside which a cluster's charge for a task is small
+_SHORT_SCAN = 1024  # a scan by anagram or by place costs about as much as so many guesses a candidate
 
 
 def choose(problem: Problem, position: Position, rule: Rule, seed: int = 0) -> int:
     """The rule's guess at one position, with no tree behind it."""
-    return int(run_one(grow_trees, GrowTask(problem, rule, seed, [position], descend=False))[0][0, GUESS])
+    if len(position) > 1:
+        problem = JobKind("grow", problem, rule).assigned(1, len(position), len(position))
+    task = GrowTask(problem, rule, seed, [position], descend=False)
+    return int((grow_trees(task, Stop()) if task.is_brief else run_one(grow_trees, task))[0][0, GUESS])
+
+
+def guesses_scanned(problem: Problem) -> int:
+    """Roughly how many guesses each candidate of a position is scored against."""
+    if problem.in_numpy:
+        return len(problem.spec)
+    from .shortcuts import has_short_scan
+
+    return min(len(problem.spec), _SHORT_SCAN) if has_short_scan(problem) else len(problem.spec)
 
 
 class Builder:
@@ -34,6 +49,10 @@ class Builder:
         self._most_in_task = 0  # the most candidates in a task that builds their trees
 
     def build(self, root: Position, report: Reporter) -> Tree:
+        if self._pool.stop.deadline == math.inf:  # a time limit is for the kernels, which are ready by then
+            levels = 1 + math.log(len(root), len(self._problem.spec.scoring))
+            kind = JobKind("grow", self._problem, self._rule)
+            self._problem = kind.assigned(len(root) / 3, len(root) * levels, len(root))
         tasks = max(
             _TASKS_A_WORKER * self._pool.workers, len(root) * guesses_scanned(self._problem) // _LONG_PAIRS
         )

@@ -14,14 +14,12 @@ from ...simd.tables import (
     symmetries_of,
     tables_of,
 )
+from .compiled import new_groups
 from .scans.by_mass import find_mass_leaders
 from .scans.costs import NO_GUESS, OUTSIDER
 from .scans.leaders import COST, RANK, LeaderTerms, find_leaders
 from .scans.mass_costs import CODE
-from .tasks import new_groups
 from .terms import mass_terms, rule_terms
-
-MAX_LEADERS = 1000  # each new one is sorted in among the others
 
 # With fewer candidates, trying a guess costs less than finding its twin.
 _TWINS_FROM, _MULTISET_TWINS_FROM = 1 << 10, 1 << 15

@@ -17,8 +17,6 @@ from .scans.plain_scan import NoShortcut
 
 Shortcut: TypeAlias = NoShortcut | AnagramScan | PlaceScan | MarkScan
 
-_SHORT_SCAN = 1024  # a scan by anagram or by place costs about as much as so many guesses a candidate
-
 
 def shortcut_for(problem: Problem, candidates: int, groups: Groups) -> Shortcut:
     """Its class follows from the scoring alone, so that each scoring compiles once."""
@@ -32,10 +30,8 @@ def shortcut_for(problem: Problem, candidates: int, groups: Groups) -> Shortcut:
     return _mark_scan(problem, candidates) if spec.scoring.marks_each_place else NoShortcut()
 
 
-def guesses_scanned(problem: Problem) -> int:
-    """Roughly how many guesses each candidate of a position is scored against."""
-    is_short = _by_anagram(problem.spec) or _by_place(problem)
-    return min(len(problem.spec), _SHORT_SCAN) if is_short else len(problem.spec)
+def has_short_scan(problem: Problem) -> bool:
+    return _by_anagram(problem.spec) or _by_place(problem)
 
 
 def _by_anagram(spec: GameSpec) -> bool:

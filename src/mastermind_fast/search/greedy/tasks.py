@@ -1,38 +1,32 @@
-"""The task of `solve`: growing a rule's trees for some sibling positions."""
+"""The task of `solve`, which grows a rule's trees for some sibling positions, and the side that does it."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...model.numbering import Codes
 from ...model.problem import Position, Problem
 from ...model.rules import UNMEASURED, Rule
-from ...model.spec import GameSpec
-from ...model.tree import COLUMNS, DEPTH, FEEDBACK, GUESS, Tree, graft
+from ...model.tree import DEPTH, GUESS, Tree
 from ...runtime.stop import Stop
-from ...simd.arrays import CodeList, Ints
-from ...simd.lanes import LANES
-from ...simd.tables import (
-    MAX_MULTISETS,
-    aligned,
-    multisets_of,
-    multisets_pay,
-    new_scratch,
-    symmetries_of,
-    tables_of,
-)
+from ...runtime.switch import in_numpy
+from .measures import unmeasured_guess
 from .ranking import ranked
-from .scans.groups import COLOURS, Groups
-from .scans.grow import grow
-from .shortcuts import shortcut_for
-from .terms import mass_terms, rule_terms
 
-# Telling which jobs are so brief that starting a thread for them would cost as much.
+# Choosing between numpy and the kernels, and between this thread and another.
 
-_MOST_PAIRS = 1 << 24  # of a guess and a candidate
-_MOST_CODES = 1 << 16  # since the game's tables may have to be built
+# The work of numpy for a position, for each of its candidates, for a guess, for a pair of a guess and a
+# candidate, and for a part of a guess. Weights make the last two dearer.
+_POSITION, _CANDIDATE, _GUESS, _PAIR, _PART = 100_000, 20, 100, 5, 4
+_WEIGHTED = 2
+_OWN_SCORING_PAIRS = 1 << 26  # a game with more may be refused by the kernels, so numpy must not take it
+
+_BRIEF_PAIRS = 1 << 24  # of a guess and a candidate
+_BRIEF_CODES = 1 << 16  # since the game's tables may have to be built
+_LEVELS = 4  # a tree scans its candidates about so many times
 
 _compiled: set[Hashable] = set()
 
@@ -44,24 +38,40 @@ class JobKind(NamedTuple):
     problem: Problem
     rule: Rule
 
+    def assigned(self, positions: float, candidates: float, largest: int, listed: int = 0) -> Problem:
+        """The problem, marked `in_numpy` if that side is to have so many positions and candidates in all.
+
+        No position is larger than `largest`. At each, the job also sizes the parts of `listed` guesses.
+        """
+        problem, spec, scoring = self.problem, self.problem.spec, self.problem.spec.scoring
+        is_tuned = scoring.counts_blacks or scoring.counts_only_colours or scoring.marks_each_place
+        if not is_tuned and len(spec) * spec.secret_count > _OWN_SCORING_PAIRS:
+            return problem
+        guesses = listed + (0 if self.rule in UNMEASURED else largest if problem.consistent else len(spec))
+        weighting = _WEIGHTED if spec.definition.weights else 1
+        a_guess = (candidates * _PAIR + positions * len(scoring) * _PART) * weighting + positions * _GUESS
+        work = positions * _POSITION + candidates * _CANDIDATE + guesses * a_guess
+        return replace(problem, in_numpy=True) if in_numpy(self._kernels(), work) else problem
+
     def is_brief(self, candidates: int) -> bool:
-        """Whether such a job is small, and one like it has run, so that nothing needs compiling."""
+        """Whether to do without a thread: numpy hears Ctrl-C, and ready kernels soon end a small job."""
+        if self.problem.in_numpy:
+            return True
         spec = self.problem.spec
-        small = len(spec) <= _MOST_CODES and max(candidates, len(spec.scoring)) * len(spec) <= _MOST_PAIRS
+        small = len(spec) <= _BRIEF_CODES and max(candidates, len(spec.scoring)) * len(spec) <= _BRIEF_PAIRS
         return small and not callable(self.rule) and self._kernels() in _compiled
 
     def note_compiled(self) -> None:
-        if not callable(self.rule):
+        if not self.problem.in_numpy:
             _compiled.add(self._kernels())
 
     def _kernels(self) -> Hashable:
-        spec = self.problem.spec
-        by_multiset = multisets_pay(spec) and not self.problem.consistent
-        ways = by_multiset, self.rule in UNMEASURED, spec.weights is None
+        spec, is_plain = self.problem.spec, self.rule in UNMEASURED or self.problem.consistent
+        by_multiset = spec.scoring.splits_by_multiset and not (
+            is_plain or spec.is_small or spec.definition.words
+        )
+        ways = by_multiset, callable(self.rule), not spec.definition.weights
         return self.name, type(spec.scoring), spec.scoring.dtype, *ways
-
-
-_LEVELS = 4  # a tree scans its candidates about so many times
 
 
 @dataclass(frozen=True)
@@ -75,106 +85,57 @@ class GrowTask:
     @property
     def is_brief(self) -> bool:
         scanned = sum(map(len, self.positions)) * (_LEVELS if self.descend else 1)
-        return is_brief(self.problem, self.rule, scanned)
+        return JobKind("grow", self.problem, self.rule).is_brief(scanned)
 
 
 def grow_trees(task: GrowTask, stop: Stop) -> list[Tree]:
     """A tree for each position, with depths counted from the root of the problem."""
-    if callable(task.rule):
-        trees = [_grow_in_python(task, position, stop) for position in task.positions]
-        for tree, position in zip(trees, task.positions, strict=True):
-            tree[0, FEEDBACK] = position.feedback
-        return trees
     problem, first = task.problem, task.positions[0]
+    if problem.in_numpy or callable(task.rule):
+        return [_grow_in_python(task, position, stop) for position in task.positions]
+    from .compiled import grow_sets
+
     members = np.concatenate([position.members for position in task.positions])
     sizes, feedbacks = np.array([(len(position), position.feedback) for position in task.positions]).T
-    tree = _grow(task, first, members, sizes, feedbacks, stop)
+    tree = grow_sets(problem, task.rule, task.seed, first, members, sizes, feedbacks, task.descend, stop)
+    JobKind("grow", problem, task.rule).note_compiled()
     tree[:, DEPTH] -= len(problem.history)
     return np.split(tree, np.flatnonzero(tree[:, DEPTH] == len(first.rows))[1:])
 
 
-def is_brief(problem: Problem, rule: Rule, candidates: int) -> bool:
-    """Whether choosing guesses for so many candidates in all is too brief for a thread."""
-    return JobKind(grow, problem, rule).is_brief(candidates)
-
-
 def first_guesses(
-    problem: Problem, rule: Rule, seed: int, members: CodeList, sizes: Codes, stop: Stop
-) -> Ints:
+    problem: Problem, rule: Rule, seed: int, members: NDArray[np.uint32], sizes: Codes, stop: Stop
+) -> NDArray[np.int32]:
     """The rule's guess for each of many sets of candidates, which lie end to end in `members`."""
-    if callable(rule):
-        positions = list(map(Position, np.split(members, sizes.cumsum()[:-1])))
-        return np.concatenate(grow_trees(GrowTask(problem, rule, seed, positions, False), stop))[:, GUESS]
-    return _grow(GrowTask(problem, rule, seed, [], False), Position(members), members, sizes, 0, stop)[
-        :, GUESS
-    ]
+    if problem.in_numpy or callable(rule):
+        positions = map(Position, np.split(members, sizes.cumsum()[:-1]))
+        return np.array([_guess(problem, rule, seed, position, stop) for position in positions], np.int32)
+    from .compiled import grow_sets
 
-
-def _grow(
-    task: GrowTask, first: Position, members: CodeList, sizes: Codes, feedbacks: Codes | int, stop: Stop
-) -> Tree:
-    """The trees of sets of candidates that lie end to end, and have the turns of `first` behind them."""
-    assert isinstance(task.rule, str)
-    problem, spec = task.problem, task.problem.spec
-    path = problem.path(first, spec.max_depth(len(members)))
-    pending = np.empty((min(len(path) * len(spec.scoring), len(members)) + len(sizes), 4), np.int32)
-    ends, depth = sizes.cumsum(), len(problem.history) + len(first.rows)
-    for column, values in zip(
-        pending[: len(sizes)][::-1].T, (ends - sizes, ends, feedbacks, depth), strict=True
-    ):
-        column[:] = values
-
-    by_multiset = task.rule not in UNMEASURED and not problem.consistent and multisets_pay(spec)
-    # Each node wins or splits, but for those of the opening.
-    tree = np.empty(
-        ((2 + len(problem.opening)) * len(members) if task.descend else len(pending), COLUMNS), np.int32
-    )
-    groups = new_groups(spec, len(members))
-    if spec.weights is None:
-        terms: Any = rule_terms(problem, task.rule, task.seed)
-    else:
-        terms = mass_terms(problem, task.rule, task.seed, len(members))
-        members = spec.heaviest_first(members, sizes)
-    rows = grow(
-        tables_of(spec),
-        multisets_of(spec) if by_multiset else None,
-        shortcut_for(problem, len(members), groups),
-        symmetries_of(spec, problem.secrets_symmetric),
-        terms,
-        members,
-        pending,
-        len(sizes),
-        path,
-        len(problem.history) + len(problem.opening),
-        task.descend,
-        tree,
-        groups,
-        new_scratch(spec, len(members), stop.flag),
-    )
-    JobKind(grow, problem, task.rule).note_compiled()
-    return tree[:rows].copy()
-
-
-def new_groups(spec: GameSpec, candidates: int) -> Groups:
-    return Groups(
-        sizes=aligned(spec.pegs + 1, np.int32),
-        floors=aligned(spec.pegs + 2, np.float32),
-        census=np.empty((candidates, 2), np.uint16),
-        counts=np.zeros(MAX_MULTISETS, np.int32),
-        kinds=np.empty(candidates, np.uint16),
-        members=np.zeros(candidates + 3, np.uint32),
-        ends=np.empty(spec.pegs + 1, np.int32),
-        slices=np.empty(((candidates // 8 + spec.pegs + 4) * spec.pegs, COLOURS), np.uint8),
-        sums=np.empty(candidates + LANES, np.uint8),
-        order=np.empty(spec.pegs + 1, np.uint8),
-    )
+    tree = grow_sets(problem, rule, seed, Position(members), members, sizes, 0, False, stop)
+    JobKind("grow", problem, rule).note_compiled()
+    return tree[:, GUESS]
 
 
 def _grow_in_python(task: GrowTask, start: Position, stop: Stop) -> Tree:
-    """The tree of a user's own rule, which is called once or more for each position."""
-    guess = task.problem.forced(start)
-    if guess is None:
-        guess = int(ranked(task.problem, start, task.rule, 1, stop)[0])
-    parts = start.split(task.problem.spec, guess) if task.descend and len(start) > 1 and not stop else []
-    branches = {part.feedback: _grow_in_python(task, part, stop) for part in parts}
-    return graft(guess, len(start.rows), len(start), branches)
+    """The tree of a small job, or of a user's own rule, which is called once or more for each position."""
+    nodes, pending = [], [start]
+    while pending and not stop:
+        position = pending.pop()
+        guess = _guess(task.problem, task.rule, task.seed, position, stop)
+        parts = position.split(task.problem.spec, guess) if task.descend and len(position) > 1 else []
+        wins = len(position) - sum(map(len, parts))
+        nodes.append((guess, position.feedback, len(position.rows), len(position), wins))
+        pending += reversed(parts)
+    return np.array(nodes, np.int32)
+
+
+def _guess(problem: Problem, rule: Rule, seed: int, position: Position, stop: Stop) -> int:
+    if (guess := problem.forced(position)) is not None:
+        return guess
+    if isinstance(rule, str):
+        # No guess splits two candidates, or anagrams under a scoring that cannot tell them apart, better.
+        is_evident = len(position) == 2 or position.feedback == problem.spec.scoring.anagram_id
+        if is_evident or rule in UNMEASURED:
+            return unmeasured_guess(problem.spec, rule, seed, position.members)
+    return int(ranked(problem, position, rule, 1, stop)[0])
