@@ -6,10 +6,17 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+# A warm figure is that of the kernels, which a long run gets, so a small warm-up must reach them too.
+with suppress(ImportError):  # an older checkout has nothing but kernels
+    from mastermind_fast.runtime import switch
+
+    switch.ALLOWANCE = -1
 
 
 def timed(job: Callable[[], T]) -> tuple[T, float]:

@@ -214,7 +214,10 @@ def blacks(guesses: Planes, secrets: Planes) -> NDArray[np.uint8]:
 def shared_colours(guesses: Planes, secrets: Planes) -> NDArray[np.uint8]:
     """Black plus white. The axes after the first broadcast."""
     total = np.zeros(np.broadcast_shapes(guesses.shape[1:], secrets.shape[1:]), np.uint8)
+    narrow, wide = sorted((guesses, secrets), key=lambda side: side.shape[-1])
+    fewer = np.empty_like(total)
     for colour in np.flatnonzero(np.bincount(min(guesses, secrets, key=np.size).ravel())).tolist():
-        ours, theirs = ((side == colour).view(np.uint8).sum(0, np.uint8) for side in (guesses, secrets))
-        total += np.minimum(ours, theirs)
+        # numpy's minimum is ten times slower if it must itself repeat a value along the last axis.
+        fewer[...], other = ((side == colour).view(np.uint8).sum(0, np.uint8) for side in (narrow, wide))
+        total += np.minimum(fewer, other, out=fewer)
     return total
