@@ -1,5 +1,6 @@
 """Whole trees, warm, each built afresh."""
 
+import measure  # noqa: F401  # it sends even the smallest job to the kernels
 import pytest
 
 import mastermind_fast as mm

@@ -18,6 +18,8 @@ from mastermind_fast.strategy import tree_of
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "mastermind_fast"]
+# The first line of a program whose small jobs are to run the kernels.
+KERNELS = "import mastermind_fast.runtime.switch as switch; switch.ALLOWANCE = -1\n"
 MEASURED_RULES = ["minimax", "most-parts", "expected-size", "entropy", "expected-guesses"]
 RULES = ["first", "random", *MEASURED_RULES]
 

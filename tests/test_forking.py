@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from support import python
+from support import KERNELS, python
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 
@@ -37,7 +37,7 @@ hold = lambda: mm.Game
 """
 CASES = {
     "numba's compiler": (
-        IN_A_LOCK.format("numba.core.compiler_lock", "global_compiler_lock"),
+        IN_A_LOCK.format("numba.core.compiler_lock", "global_compiler_lock") + KERNELS,
         "mm.Game(5, 8).count([('11223', (0, 0))])",
         "3125",
     ),

@@ -8,7 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import COMMAND, ROOT, python
+from support import COMMAND, KERNELS, ROOT, python
 
 import mastermind_fast as mm
 
@@ -46,10 +46,10 @@ def test_bounds_checks_on_a_cold_cache_and_then_a_warm_one(tmp_path):
     """For a generic processor, too, so that the vector code is also run without this machine's extensions."""
     settings = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
     environment = {**os.environ, **settings}
-    cold, warm = (python(EXERCISE, env=environment).splitlines() for _ in range(2))
+    cold, warm = (python(KERNELS + EXERCISE, env=environment).splitlines() for _ in range(2))
     assert cold[0].startswith("Compiling")
     assert warm[-1] == "183775 5625"
-    for other in (cold, python(EXERCISE).splitlines()):
+    for other in (cold, python(KERNELS + EXERCISE).splitlines()):
         assert [line for line in other if not line.startswith("Compiling")] == warm
 
 
@@ -70,12 +70,12 @@ except IndexError:
 def test_an_install_with_nowhere_to_cache(tmp_path):
     """Files stand where the cache folders would go, which stops even root."""
     shutil.copytree(ROOT / "src", tmp_path / "src", ignore=shutil.ignore_patterns("__pycache__"))
-    for folder in list(tmp_path.rglob("kernels")):
+    for folder in {path.parent for path in tmp_path.rglob("*.py")}:
         (folder / "__pycache__").touch()
     (tmp_path / "home").touch()
     places = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "home"))
     program = "import mastermind_fast as mm; print(mm.__file__, mm.rank_guesses(mm.Game())[0].largest)"
-    out = python(program, env={**os.environ, **places, "PYTHONPATH": str(tmp_path / "src")})
+    out = python(KERNELS + program, env={**os.environ, **places, "PYTHONPATH": str(tmp_path / "src")})
     assert out.startswith(str(tmp_path))
     assert out.endswith(" 256")
     assert not [*tmp_path.rglob("*.nbi"), *tmp_path.rglob("*.kernel")]
@@ -119,7 +119,7 @@ total(0)
 with multiprocessing.get_context("fork").Pool(2) as pool:
     print(*pool.map(total, range(2)))
 """
-    assert python(program) == "58309 58309"
+    assert python(KERNELS + program) == "58309 58309"
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ except KeyboardInterrupt:
     print(sum(not thread.daemon for thread in threading.enumerate()), flush=True)
     os._exit(0)
 """
-    assert python(program) == "1"
+    assert python(KERNELS + program) == "1"
 
 
 @posix

@@ -130,7 +130,7 @@ def define_words(
 
 def define_secrets(definition: Definition, numbers: ArrayLike, codes: int) -> Definition:
     """The game with the same `codes` codes, and just these secrets, all alike."""
-    chosen = np.unique(numbers).astype("<i8")
+    chosen = np.unique(numbers, return_counts=True)[0].astype("<i8")  # with no counts it imports numpy.ma
     if not len(chosen):
         raise MastermindError("a game needs at least one secret")
     secrets = None if len(chosen) == codes else chosen.tobytes()

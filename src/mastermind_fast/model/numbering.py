@@ -5,6 +5,8 @@ the codes. A board of 2⁶³ codes or more has no numbers for its users. Within 
 same, as Python's ints, and an array of them has the dtype `object`.
 """
 
+from __future__ import annotations  # or they would import numpy.random
+
 import itertools
 import math
 from collections.abc import Iterator

@@ -1,5 +1,7 @@
 """The one value that describes a game to the engines and the formats, and drawing its secrets."""
 
+from __future__ import annotations  # or they would import numpy.random
+
 import itertools
 import math
 from functools import lru_cache

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import os
-import socket
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -195,4 +194,6 @@ def _warm(task: tuple[Callable[[], object], tuple[str, int]], _: Stop) -> tuple[
 
 
 def _whereabouts() -> tuple[str, int, int]:
+    import socket
+
     return socket.gethostname(), os.getpid(), threading.get_ident()
