@@ -5,7 +5,7 @@ import pytest
 from batches import history_of, random_games
 from hypothesis import given
 from hypothesis import strategies as st
-from support import RULES, codes_of, family, python, secrets_of
+from support import KERNELS, RULES, codes_of, family, python, secrets_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
@@ -143,7 +143,7 @@ try:
 except KeyboardInterrupt:
     print("stopped")
 """
-    assert python(program) == "stopped"
+    assert python(KERNELS + program) == "stopped"
 
 
 @pytest.mark.parametrize("game", [mm.Game(5, 8), mm.Game(7, 9)], ids=repr)
