@@ -6,7 +6,6 @@ The times are processor time, the least of some rounds, in which the jobs take t
 import argparse
 import compileall
 import math
-import os
 import resource
 import subprocess
 import tempfile
@@ -87,7 +86,7 @@ def compare(module: str, jobs: list[Job], checkouts: list[Path], rounds: int, ca
         for job, times in zip(jobs, least, strict=True):
             for index, checkout in enumerate(checkouts):
                 if cache or not LONG < times[index] < math.inf:
-                    own = cache and os.path.join(cache, str(index))
+                    own = cache and str(Path(cache, str(index)))
                     times[index] = min(times[index], seconds(job, checkout, own))
     row(base.name, "", *[f"{unit:.3f} s"] * len(checkouts))
     for job, times in zip(jobs, least, strict=True):
