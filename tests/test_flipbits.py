@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import mastermind_fast as mm
 from mastermind_fast import flipbits
-from mastermind_fast.cli.flip import read_moves
+from mastermind_fast.cli.puzzle import read_moves
 
 
 def distances(size):

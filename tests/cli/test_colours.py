@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import pytest
 
-from mastermind_fast.cli import paint
+from mastermind_fast.cli import terminal
 from mastermind_fast.formats.notation import COLOURS, NEUTRAL, PALETTE, colours_of
 
 
@@ -36,7 +36,7 @@ def test_digits_take_the_palette_in_turn():
 
 def test_each_colour_has_a_look_of_its_own():
     style = files("mastermind_fast.formats.trees.page").joinpath("page.css").read_text("utf-8")
-    for looks in dict(re.findall(r"\.(\w+) \{ (.*?) \}", style)), paint._INKS:
+    for looks in dict(re.findall(r"\.(\w+) \{ (.*?) \}", style)), terminal.INKS:
         assert len({looks[name] for name in [*COLOURS, NEUTRAL]}) == len(COLOURS) + 1
 
 

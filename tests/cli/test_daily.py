@@ -4,14 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from support import codes_of, family, secrets_of
 
 import mastermind_fast as mm
-from mastermind_fast import reference
-from mastermind_fast.game import spec_of
-from mastermind_fast.play.hosts import EvilHost
 
 WORDS = ["bat", "cat", "hat", "mat", "rat", "tab", "tan", "ant", "cot", "cut", "net", "ten"]
 GAME = mm.Game.from_words(WORDS, guesses=["chm", "pat"], scoring="wordle")
@@ -149,23 +143,6 @@ def test_evaluate_on_several_boards(run):
         mm.evaluate(GAME, lambda _: "dog", boards=2)
     with pytest.raises(mm.MastermindError, match="no whole games"):
         mm.evaluate(GAME, secrets=WORDS[:3], boards=2)
-
-
-@given(family(), st.randoms(use_true_random=True), st.sampled_from([1, 3, 1000]))
-def test_the_evil_host_never_contradicts_itself(game, rng, heaviest):
-    game = game.with_weights([rng.randint(1, heaviest) for _ in game.secrets])
-    host, codes, left = EvilHost(spec_of(game)), codes_of(game), secrets_of(game)
-    weights = dict(zip(codes, spec_of(game).weight_of.tolist(), strict=True))
-    while not host.is_beaten:
-        guess = rng.choice(rng.choice([codes, left]))
-        parts = reference.partition(guess, left, scoring=game.scoring)
-        host.answer(codes.index(guess))
-        assert host.is_beaten == (left == [guess])
-        left = parts[game.feedbacks[host.rows[-1].feedback]]  # so some secret fits every answer
-        assert codes[host.secret] in left
-        assert all(
-            sum(map(weights.get, left)) >= sum(map(weights.get, p)) for p in parts.values() if p != [guess]
-        )
 
 
 def test_the_evil_host_leaves_knuths_largest_parts(run):

@@ -13,7 +13,7 @@ from mastermind_fast.game import spec_of
 from mastermind_fast.model.history import parse_history
 from mastermind_fast.model.scorings import SCORINGS
 from mastermind_fast.play import puzzles
-from mastermind_fast.play.puzzles import Solver
+from mastermind_fast.play.puzzles import PencilSolver
 
 
 def clue_in_words(game, feedback, noun="digit"):
@@ -65,7 +65,7 @@ def test_a_seed_fixes_each_puzzle_whatever_the_count(monkeypatch):
     game = mm.Game()
     made = mm.puzzles(game, 7, seed=1)
     clues = (("3412", (1, 1)), ("4511", (2, 1)), ("5611", (1, 2)), ("2664", (0, 0)))
-    assert dataclasses.asdict(made[0]) == {"secret": "1513", "clues": clues}
+    assert dataclasses.asdict(made[0]) == {"secret": "1513", "clues": clues, "steps": None}
     monkeypatch.setattr(puzzles, "_AT_ONCE", 2)
     assert mm.puzzles(game, 5, seed=1) == made[:5] != mm.puzzles(game, 5, seed=2)
     assert mm.puzzles(game, 5) != mm.puzzles(game, 5)
@@ -139,7 +139,7 @@ def test_json_and_words(run, tmp_path, scoring):
     found = run("puzzle", "--words", "words.txt", "--scoring", scoring, "--count", 4, "--seed", 0, "--json")
     for one, puzzle in zip(found.objects, mm.puzzles(game, 4, seed=0), strict=True):
         assert one.pop("words") == [clue_in_words(game, feedback, "letter") for _, feedback in puzzle.clues]
-        assert one == json.loads(json.dumps(dataclasses.asdict(puzzle)))
+        assert one | {"steps": None} == json.loads(json.dumps(dataclasses.asdict(puzzle)))
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,7 @@ def steps_by_pencil(game, clues):
 @given(family(), st.integers(0, 99))
 def test_the_steps_are_those_of_a_pencil(game, seed):
     (puzzle,), spec = mm.puzzles(game, seed=seed), spec_of(game)
-    assert Solver(spec).steps(parse_history(spec, puzzle.clues)) == steps_by_pencil(game, puzzle.clues)
+    assert PencilSolver(spec).steps(parse_history(spec, puzzle.clues)) == steps_by_pencil(game, puzzle.clues)
 
 
 def test_easy_and_hard_puzzles(run):

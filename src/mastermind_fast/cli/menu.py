@@ -2,12 +2,16 @@
 
 import re
 from contextlib import suppress
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..game import Game
-from ..model.numbering import Codes
+import mastermind_fast as mm
+
 from .terminal import Prompter
+
+Codes: TypeAlias = NDArray[np.int64]
 
 TURNS = 10
 OPENER = "1122"
@@ -42,7 +46,7 @@ def secret_for(seed: int) -> str:
 
 class _Menu:
     def __init__(self) -> None:
-        self._game, self._prompter = Game(), Prompter()
+        self._game, self._prompter = mm.Game(), Prompter()
 
     def loop(self) -> None:
         choices = {"1": self._play, "2": self._watch, "3": self._score}

@@ -56,15 +56,15 @@ class Assistant(Boards):
     with an entry for each board. A call that raises, or is interrupted, changes nothing.
 
     Args:
-        game: the game that is played.
-        rule: as for `suggest`, and with its default.
-        boards: how many boards each guess goes to. Several have the rule of `suggest_across`, and take no
+        game: The game that is played.
+        rule: As for `suggest`, and with its default.
+        boards: How many boards each guess goes to. Several have the rule of `suggest_across`, and take no
             `rule`, `strategy`, `consistent` or `seed`.
-        strategy: a tree to follow for as long as the game stays in it.
-        opening: guesses to play first, unless the secret is known sooner.
-        consistent: whether the rule picks only candidates.
-        hard: whether the rule keeps to hard mode.
-        seed: for a rule that draws.
+        strategy: A tree to follow for as long as the game stays in it.
+        opening: Guesses to play first, unless the secret is known sooner.
+        consistent: Whether the rule picks only candidates.
+        hard: Whether the rule keeps to hard mode.
+        seed: For a rule that draws.
 
     >>> helper = mm.Assistant(mm.Game(2, 3), "first")
     >>> helper.tell(helper.suggest(), (1, 0))
@@ -163,8 +163,8 @@ class Assistant(Boards):
         """Record a turn. If no code fits it, this raises `ContradictionError`.
 
         Args:
-            guess: any guess, not only the suggested one.
-            feedback: in any spelling. The entry of a board that is already won is passed over.
+            guess: Any guess, not only the suggested one.
+            feedback: In any spelling. The entry of a board that is already won is passed over.
         """
         self._check_open()
         code, told = self._spec.codebook.number(guess), self._by_board(feedback, "feedback")
@@ -185,7 +185,7 @@ class Assistant(Boards):
         """The candidates as (text, chance) pairs, the likeliest first.
 
         Args:
-            top: how many to give; None for all, if they are 1,000,000 at most.
+            top: How many to give; None for all, if they are 1,000,000 at most.
         """
         top = None if top is None else checks.integer(top, "top", 0, MAX_CHANCES)
         return list(self._one_or_all([_chances(self._spec, board, top) for board in self._boards]))
@@ -196,7 +196,7 @@ class Assistant(Boards):
         The result is that of `rank_guesses`, or with several boards a list of `RankedAcross`.
 
         Args:
-            count: how many to give at most.
+            count: How many to give at most.
         """
         from ..analysis.across import rank_across
         from ..analysis.ranking import rank_guesses

@@ -83,13 +83,13 @@ class Host(Boards):
     that raises, or is interrupted, changes nothing.
 
     Args:
-        game: the game that is played.
-        secret: the code to hide. With None it is drawn by weight, and no two boards get the same.
-        boards: how many boards each guess goes to.
-        evil: whether to hide nothing, and give the feedback that leaves the most mass, the lowest among
+        game: The game that is played.
+        secret: The code to hide. With None it is drawn by weight, and no two boards get the same.
+        boards: How many boards each guess goes to.
+        evil: Whether to hide nothing, and give the feedback that leaves the most mass, the lowest among
             equals. It admits a win only when it must, and takes no `secret`, `seed` or `boards`.
-        hard: whether to refuse a guess that breaks hard mode on every open board.
-        seed: for drawing the secret. The same seed hides the same code.
+        hard: Whether to refuse a guess that breaks hard mode on every open board.
+        seed: For drawing the secret. The same seed hides the same code.
 
     >>> host = mm.Host(mm.Game(), "1344")
     >>> host.answer("1122"), host.won
@@ -155,7 +155,7 @@ class Host(Boards):
         """The feedback to a guess. The entry of a board that was won earlier is None.
 
         Args:
-            guess: the text of a code. A guess that is refused costs no turn.
+            guess: The text of a code. A guess that is refused costs no turn.
         """
         self._check_open()
         spec, boards, told = self._spec, self._boards.copy(), list[Any]([None] * self._count)

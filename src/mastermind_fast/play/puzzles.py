@@ -2,8 +2,9 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from operator import attrgetter
 from typing import TypeAlias
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from .. import checks
 from ..candidates import counting
 from ..errors import MastermindError, TooLargeError, quote
+from ..exports import public
 from ..game import Game, spec_of
 from ..model.history import Row, parse_history
 from ..model.numbering import Codes
@@ -19,21 +21,18 @@ from ..model.problem import check_seed
 from ..model.scorings.scoring import FeedbackValue
 from ..model.spec import GameSpec
 
-# How much reasoning a puzzle takes, for a solver with a pencil who reads one clue at a time.
-
 MAX_SECRETS = 1 << 21
 
 Secrets: TypeAlias = int  # a bit for each
-Notes: TypeAlias = list[
-    list[Secrets]
-]  # by place, for each symbol that is not struck out: the secrets with it
+Notes: TypeAlias = list[list[Secrets]]  # by place, for each symbol not struck out: the secrets with it
 
 
-class Solver:
-    """It notes the symbols that each place may have. A *step* is one of two things.
+class PencilSolver:
+    """Measures a puzzle as one who reads a clue at a time, and notes the symbols that each place may have.
 
-    A deduction strikes out all that one clue forbids, given the notes. Where no clue does, a supposition
-    tries a symbol in the place with the fewest, and so on until each is refuted or the code is found.
+    A *step* is one of two things. A deduction strikes out all that one clue forbids, given the notes. Where
+    no clue does, a supposition tries a symbol in the place with the fewest, and so on until each is refuted
+    or the code is found.
     """
 
     def __init__(self, spec: GameSpec) -> None:
@@ -95,19 +94,37 @@ _FEW = 512  # candidates, whose scores against each other make a small table
 _AT_ONCE = 4096
 
 
+@public
 @dataclass(frozen=True)
 class Puzzle:
+    """A `secret`, and `clues`: a history that no other secret fits.
+
+    `steps` counts the steps of reasoning that it takes. It is None unless a `difficulty` was asked for.
+    """
+
     secret: str
     clues: tuple[tuple[str, FeedbackValue], ...]
+    steps: int | None = field(default=None, compare=False)
 
 
+@public
 def puzzles(
     game: Game, count: int = 1, *, seed: int | None = None, difficulty: str | None = None
 ) -> list[Puzzle]:
     """Puzzles whose clues leave one candidate. No clue is the secret, and none can be dropped.
 
-    Each depends only on the arguments and its place in the list. With a `difficulty`, "easy" or "hard", it
-    is the one of 32 drafts that takes the fewest steps of reasoning, or the most.
+    Args:
+        game: The game whose secrets are hidden.
+        count: How many to make, up to 100,000.
+        seed: With one, a puzzle depends only on the arguments and its place in the list.
+        difficulty: "easy" or "hard", for the one of 32 drafts with the fewest `steps`, or the most.
+
+    Returns:
+        A list of `Puzzle`.
+
+    >>> (puzzle,) = mm.puzzles(game := mm.Game(), seed=1)
+    >>> puzzle.secret, len(puzzle.clues), game.count(puzzle.clues)
+    ('1513', 4, 1)
     """
     spec, count = spec_of(game), checks.integer(count, "count", 0, MAX_PUZZLES)
     spec.codebook.check_pegs()
@@ -117,12 +134,10 @@ def puzzles(
         return list(_drafted(spec, seeds))
     if not isinstance(difficulty, str) or difficulty not in DIFFICULTIES:
         raise MastermindError(f"difficulty must be {' or '.join(DIFFICULTIES)}, not {quote(difficulty)}")
-    solver, choose = Solver(spec), DIFFICULTIES[difficulty]
+    solver, choose = PencilSolver(spec), DIFFICULTIES[difficulty]
     drafts = _drafted(spec, (draft << 96 | own for own in seeds for draft in range(DRAFTS)))
-    return [
-        choose(islice(drafts, DRAFTS), key=lambda draft: solver.steps(parse_history(spec, draft.clues)))
-        for _ in seeds
-    ]
+    measured = (replace(draft, steps=solver.steps(parse_history(spec, draft.clues))) for draft in drafts)
+    return [choose(islice(measured, DRAFTS), key=attrgetter("steps")) for _ in seeds]
 
 
 def _drafted(spec: GameSpec, seeds: Iterable[int]) -> Iterator[Puzzle]:

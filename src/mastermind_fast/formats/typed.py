@@ -1,37 +1,25 @@
-"""Telling what a player typed: a guess, feedback, or both."""
+"""What a player types in mid-game: feedback for one board or several, with or without its guess."""
 
 import re
 from contextlib import suppress
 from itertools import islice
 
-from ...errors import InvalidFeedbackError, MastermindError, plural, quote
-from ...formats.inputs import accepts, is_stray_word, read_code, read_turn
-from ...model.alphabet import fold
-from ...model.history import Row
-from ...model.spec import GameSpec
-from ..terminal import QUIT, Prompter, say
+from ..errors import InvalidFeedbackError, MastermindError
+from ..model.alphabet import fold
+from ..model.history import Row
+from ..model.spec import GameSpec
+from .inputs import accepts, is_stray_word, read_code, read_turn
+from .shares import NO_GUESSES, is_title
 
 # Between the feedback of one board and the next. A space or a comma may also stand within one.
 _BETWEEN_BOARDS = r"[|;]", r"/", r",", r"\s", r"[|;/,\s]"
 
 
-def means_guess(spec: GameSpec, code: str, prompter: Prompter) -> bool:
-    """Whether a code was meant as one. It may spell a feedback too, as BBWW does."""
-    try:
-        feedback = spec.scoring.read(code)
-    except InvalidFeedbackError:
-        return True
-    if not spec.scoring.marks and re.search(r"\d", code):  # counts, like 11 or 1A2B
-        return False
-    say(f"{code} could be your guess, or the feedback {spec.scoring.spoken(feedback)}.")
-    while (answer := prompter.ask("guess or feedback? [g/f] ").lower())[:1] not in ("g", "f"):
-        if answer in QUIT:
-            raise EOFError
-    return answer.startswith("g")
-
-
-def read_row(spec: GameSpec, guess: int, text: str) -> Row:
-    """Feedback to `guess`, or another guess with its feedback."""
+def read_row(spec: GameSpec, guess: int | None, text: str) -> Row:
+    """Feedback to `guess`, or another guess with its feedback. With no `guess`, it must be the latter."""
+    _refuse_share(spec, text)
+    if guess is None:
+        return read_turn(spec, text)
     try:
         return Row(guess, spec.scoring.read_told(text))
     except InvalidFeedbackError:
@@ -58,7 +46,8 @@ def _looks_like_code(spec: GameSpec, text: str) -> bool:
 
 
 def read_rows(spec: GameSpec, guess: int | None, text: str) -> list[Row]:
-    """`read_row` with feedback for one board or more. With no `guess`, the text must start with one."""
+    """`read_row` with feedback for one board or more."""
+    _refuse_share(spec, text)
     if guess is not None and (ids := _feedbacks(spec, text)):
         return [Row(guess, id_) for id_ in ids]
     gaps = list(islice(re.finditer(r"[\s:=]+", text), 2 * spec.pegs))
@@ -76,7 +65,7 @@ def read_rows(spec: GameSpec, guess: int | None, text: str) -> list[Row]:
             read_code(spec, text[: spec.pegs], guessed=True)
         for part in parts:  # say which is wrong
             spec.scoring.read(part)
-    return [read_turn(spec, text) if guess is None else read_row(spec, guess, text)]
+    return [read_row(spec, guess, text)]
 
 
 def _feedbacks(spec: GameSpec, text: str) -> list[int]:
@@ -91,7 +80,6 @@ def _parts(text: str, between: str) -> list[str]:
     return list(filter(None, map(str.strip, re.split(between, text))))
 
 
-def check_count(text: str, rows: list[Row], waiting: int) -> None:
-    if len(rows) != waiting:
-        boards = f"{plural(waiting, 'board')} {'is' if waiting == 1 else 'are'} waiting"
-        raise MastermindError(f"{quote(text)} has {plural(len(rows), 'feedback')}, but {boards}")
+def _refuse_share(spec: GameSpec, text: str) -> None:
+    if spec.scoring.marks and is_title(spec, text.strip().partition("\n")[0]):
+        raise MastermindError(f"{NO_GUESSES}: give each of yours, and then its row of the grid")
