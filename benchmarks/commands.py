@@ -12,8 +12,6 @@ from measure import expect, heading, process, row, steady, timed
 
 import mastermind_fast as mm
 from mastermind_fast.formats.inputs import read_words
-from mastermind_fast.model.history import parse_history
-from mastermind_fast.play.advising import Assistant
 
 
 def command(name: str, line: str, shows: str, folder: str) -> None:
@@ -45,11 +43,11 @@ def slowest_turn(game: mm.Game, rule: str, games: int) -> float:
     """Of some random games, the first with no tables built."""
     times = []
     for secret in game.decode(random.sample(range(len(game)), games)):
-        (assistant, start), history = timed(partial(Assistant, game, rule)), []
-        while not history or history[-1][0] != secret:
-            advice, seconds = timed(partial(assistant.advise, parse_history(assistant.spec, history)))
-            history.append((advice.guess, game.score(advice.guess, secret)))
-            times.append(seconds + start * (len(history) == 1))
+        assistant, before = timed(partial(mm.Assistant, game, rule))
+        while not assistant.solved:
+            guess, seconds = timed(assistant.suggest)
+            times.append(before + seconds)
+            _, before = timed(partial(assistant.tell, guess, game.score(guess, secret)))
     return max(times)
 
 

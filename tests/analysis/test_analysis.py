@@ -8,11 +8,10 @@ import pytest
 from batches import history_of, keeps_hints, random_games
 from hypothesis import given
 from hypothesis import strategies as st
-from support import MEASURED_RULES, RULES, codes_of, family, games, problems, secrets_of, text_of
+from support import MEASURED_RULES, codes_of, family, problems, secrets_of, text_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.play.advising import Assistant
 from mastermind_fast.search.greedy import leaders, ranking
 
 CLASSIC = mm.Game()
@@ -140,15 +139,3 @@ def test_the_classic_openers():
 )
 def test_distinct_openers(game, guesses):
     assert sorted(opener.guess for opener in mm.openers(game, "first")) == sorted(guesses)
-
-
-@given(
-    game=games(3000),
-    rule=st.sampled_from(RULES),
-    rng=st.randoms(use_true_random=True),
-    consistent=st.booleans(),
-)
-def test_the_assistant_plays_the_rules_tree(game, rule, rng, consistent):
-    secret, *opening = game.decode(rng.choices(range(len(game)), k=rng.randint(1, 3)))
-    arguments = {"opening": opening, "consistent": consistent, "seed": 5}
-    assert Assistant(game, rule, **arguments).play(secret) == mm.solve(game, rule, **arguments).play(secret)

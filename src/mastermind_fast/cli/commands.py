@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from . import assist, evaluate, flip, optimal, play, puzzle, review, score, solve, verify
+from . import assist, evaluate, optimal, play, puzzle, review, solve, verify
 from .meter import notify
 
 
@@ -15,7 +15,7 @@ from .meter import notify
         optimal.optimal,
         optimal.static,
         solve.openers,
-        score.score,
+        play.score,
         assist.assist,
         review.review,
         solve.batch,
@@ -23,7 +23,7 @@ from .meter import notify
         verify.verify,
         play.play,
         puzzle.puzzle,
-        flip.flip,
+        puzzle.flip,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},
 )

@@ -80,8 +80,9 @@ def parsed(read: Callable[[mm.Game, str], Value], game: mm.Game, text: str) -> V
 
 def paint_guess(game: mm.Game, guess: str, feedback: Any) -> Parts:
     """A guess in colour, and no wider than its text. Where each peg has a mark, that gives it its colour."""
-    notation, gap = game.notation, " " * (" " in guess)
+    notation = game.notation
     pegs, colours = notation.pegs(guess), notation.colours
+    gap = "" if "".join(pegs) == guess else " "
     if notation.marks:
         inks = [_MARK_INKS[mark] for mark in notation.in_full(feedback)]
     else:
