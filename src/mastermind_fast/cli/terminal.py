@@ -1,6 +1,6 @@
 """Prompts, plain lines and the colours of pegs.
 
-Whatever a user typed is shown as text, and never acts on the terminal. Colour only repeats what the text says.
+Whatever a user typed is shown as text, and never acts on the terminal. Colour only repeats the text.
 """
 
 from __future__ import annotations
