@@ -34,7 +34,7 @@ PENDING = {
     *("Strategy", "load", "best_guesses", "suggest", "rank_guesses", "openers", "Opener"),
     *("solve", "optimal", "static", "check_certificate", "NoCertificateError", "FileTooLargeError"),
     *("evaluate", "Evaluation", "grade", "GradedMove", "review", "review_many", "ReviewedMove"),
-    *("puzzles", "Puzzle", "read"),
+    "read",
 }
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from . import checks
 from .errors import InvalidCodeError, MastermindError, quote
-from .formats import inputs, logs, records
+from .formats import inputs, logs, records, typed
 from .formats.files import Source
 from .formats.trees import files as tree_files
 from .game import Game, spec_of
@@ -37,6 +37,7 @@ __all__ = [
     "secrets_in_pieces",
     "share",
     "turn",
+    "turn_across",
     "weights",
     "words",
 ]
@@ -158,12 +159,13 @@ def feedback(game: Game, text: str) -> FeedbackValue:
     return game.feedbacks[spec_of(game).scoring.read_told(text)]
 
 
-def turn(game: Game, text: str) -> tuple[str, FeedbackValue]:
+def turn(game: Game, text: str, guess: str | None = None) -> tuple[str, FeedbackValue]:
     """A guess and then its feedback.
 
     Args:
         game: The game that is played.
         text: What was typed.
+        guess: The guess that was asked about. With it, the text may be a feedback alone.
 
     Returns:
         A pair for a history.
@@ -172,7 +174,27 @@ def turn(game: Game, text: str) -> tuple[str, FeedbackValue]:
     ('1122', Feedback(black=1, white=1))
     """
     spec = spec_of(game)
-    return as_history(spec, [inputs.read_turn(spec, text)])[0]
+    asked = None if guess is None else spec.codebook.number(guess)
+    return as_history(spec, [typed.read_row(spec, asked, text)])[0]
+
+
+def turn_across(game: Game, text: str, guess: str | None = None) -> tuple[str, list[FeedbackValue]]:
+    """A guess and then its feedback on one board or more.
+
+    Args:
+        game: The game that is played.
+        text: What was typed.
+        guess: The guess that was asked about. With it, the text may be feedback alone.
+
+    Returns:
+        The guess, and each feedback in order.
+
+    >>> mm.read.turn_across(mm.Game(), "1122: 1b0w, 0b2w")
+    ('1122', [Feedback(black=1, white=0), Feedback(black=0, white=2)])
+    """
+    spec = spec_of(game)
+    rows = typed.read_rows(spec, None if guess is None else spec.codebook.number(guess), text)
+    return spec.codebook.text(rows[0].guess), [game.feedbacks[row.feedback] for row in rows]
 
 
 def words(path: Source, length: int | None = None, *, columns: Names = None) -> list[str]:

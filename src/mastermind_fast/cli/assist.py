@@ -13,7 +13,6 @@ import click
 import mastermind_fast as mm
 
 from ..errors import ContradictionError, MastermindError, NoneFoundError, TooLargeError, plural, quote
-from ..strategy import strategy_of
 from . import display, options
 from .board import BoardOptions, board_options, read_opening
 from .meter import Meter
@@ -63,7 +62,7 @@ def assist(
     for flag in (flag for flag, value in for_one.items() if value and boards > 1):
         raise MastermindError(f"--{flag} is for one board, and --boards has a rule of its own")
     with Meter("assist"):
-        strategy = None if strategy_file is None else strategy_of(board.load(strategy_file))
+        strategy = None if strategy_file is None else board.strategy(strategy_file)
         game = strategy.game if strategy else board.game()
         board.check_columns()
         guesses = read_opening(game, opening)
@@ -257,10 +256,10 @@ class Standing(NamedTuple):
 
     turns: int
     solved: bool
+    likeliest: list[str]  # a few candidates, where there is cause to name any
     left: int | None
     at_least: int
     unlisted: bool
-    likeliest: list[str]  # a few candidates, where there is cause to name any
 
     @property
     def few(self) -> list[str] | None:
@@ -330,8 +329,8 @@ class Report(NamedTuple):
         names_some = any(unlisted) or any(count and count <= FEW for count in left)
         chances = self._by_board(helper.candidates(FEW)) if names_some else [[]] * self.boards
         return [
-            Standing(len(rows), _is_won(helper.game, rows), *counts, [code for code, _ in some])
-            for rows, *counts, some in zip(histories, left, at_least, unlisted, chances, strict=True)
+            Standing(len(rows), _is_won(helper.game, rows), [code for code, _ in some], *facts)
+            for rows, some, *facts in zip(histories, chances, left, at_least, unlisted, strict=True)
         ]
 
     def _emit(self, guess: str | None, standings: list[Standing]) -> None:

@@ -9,9 +9,8 @@ from typing import Any, TypeAlias
 import mastermind_fast as mm
 
 from ..errors import plural
-from ..game import spec_of
-from . import display, paint
-from .terminal import harmless, say
+from . import display
+from .terminal import harmless, paint_guess, say
 
 Moves: TypeAlias = "Sequence[mm.ReviewedMove]"
 Figures: TypeAlias = dict[str, Any]  # of a group of games, as --json has them
@@ -25,10 +24,6 @@ _MEANS = {
     "guesses\nlost": "guesses_lost",
 }
 _SQUARES = str.maketrans("-YG", "\N{BLACK LARGE SQUARE}\N{LARGE YELLOW SQUARE}\N{LARGE GREEN SQUARE}")
-
-
-def paint_guess(game: mm.Game, guess: str, feedback: Any) -> paint.Parts:
-    return paint.paint_guess(game, spec_of(game).codebook.number(guess), game.feedbacks.index(feedback))
 
 
 def show_moves(game: mm.Game, moves: Moves) -> None:
