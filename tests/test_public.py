@@ -31,8 +31,8 @@ MEMBERS = {
     if not member.startswith("_") and hasattr(value, "__get__") and member not in getattr(kind, "_fields", ())
 }
 PENDING = {
-    *("Strategy", "load", "best_guesses", "suggest", "rank_guesses", "openers", "Opener"),
-    *("solve", "optimal", "static", "check_certificate", "NoCertificateError", "FileTooLargeError"),
+    *("best_guesses", "suggest", "rank_guesses", "openers", "Opener"),
+    *("check_certificate", "NoCertificateError", "FileTooLargeError"),
     *("evaluate", "Evaluation", "grade", "GradedMove", "review", "review_many", "ReviewedMove"),
     "read",
 }

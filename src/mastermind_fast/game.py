@@ -13,7 +13,7 @@ from typing import Any, NoReturn, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import checks
+from . import checks, moved
 from .candidates import counting
 from .candidates.counting import confused_secrets
 from .errors import InvalidCodeError, MastermindError, quote
@@ -28,8 +28,6 @@ from .model.scorings import DEFAULT_SCORING
 from .model.scorings.scoring import MAX_PEGS, FeedbackIds, FeedbackValue
 from .model.spec import GameSpec, make_spec
 from .model.weights import by_rank, define_fewer_secrets, define_weights, has_keys
-
-PICKLE_VERSION = 2  # written only for a game with weights, or one that ignores accents
 
 
 @public
@@ -240,15 +238,11 @@ class Game:
 
     def __getstate__(self) -> dict[str, Any]:
         fields = self._spec.definition._asdict()
-        if not fields["weights"]:
-            del fields["weights"]
-        if fields["accents"]:
-            del fields["accents"]
-        state = {"version": pickle_version(self._spec), "bulls": fields.pop("bulls"), "definition": fields}
-        return state | {"is_reordered": True} if self._is_reordered else state
+        state = {"version": moved.PICKLE_VERSION, "bulls": fields.pop("bulls"), "definition": fields}
+        return state | {"is_reordered": self._is_reordered}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        check_pickle(state)
+        state = moved.current(state)
         vars(self).update(_spec=make_spec(Definition(**state["definition"], bulls=state["bulls"])))
         _marked(self, state.get("is_reordered"))
 
@@ -504,15 +498,6 @@ def spec_of(game: object) -> GameSpec:
     if not isinstance(game, Game):
         raise MastermindError(f"expected a Game, such as Game(4, 6), not {quote(game)}")
     return game._spec
-
-
-def pickle_version(spec: GameSpec) -> int:
-    return PICKLE_VERSION if spec.definition.weights or not spec.definition.accents else 1
-
-
-def check_pickle(state: dict[str, Any]) -> None:
-    if state["version"] > PICKLE_VERSION:
-        raise MastermindError(f"this pickle has format version {state['version']}: upgrade to read it")
 
 
 def _without_repeats(words: Iterable[str], accents: bool) -> list[str]:

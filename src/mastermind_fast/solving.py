@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import os
-import uuid
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import suppress
@@ -13,29 +12,28 @@ from functools import partial
 from numpy.typing import ArrayLike
 
 from . import checks
-from .certificates import Request
 from .errors import MastermindError, NoStrategyError, SearchInterrupted, TooLargeError, plural, quote
+from .exports import public
 from .game import Game, spec_of
 from .model.history import History
 from .model.problem import Position, Problem, check_seed, set_problem
 from .model.rules import OBJECTIVES, Rule, check_rule
 from .model.spec import GameSpec
+from .model.tree import GameTree
 from .runtime.checkpoint import Checkpoint
 from .runtime.interrupts import one_interrupt
 from .runtime.pool import OutOfTime, Pool, count_workers, warm_workers
 from .runtime.progress import Progress, Reporter, reporter
-from .search.exact import tasks as exact_tasks
-from .search.exact import terms as exact_terms
-from .search.exact.bounding.floors import UNCAPPED
-from .search.exact.optimiser import Optimiser
-from .search.greedy.builder import Builder, choose
-from .search.greedy.tasks import grow_trees
-from .strategy import Strategy, strategy_of
+from .runtime.stop import Stop
+from .search.greedy.builder import Builder
+from .search.greedy.tasks import GrowTask, grow_trees
+from .strategy import Strategy
 
 DEFAULT_MEMORY = 1 << 30
 _WIDEST = 1 << 16  # a greater width is taken as none
 
 
+@public
 @one_interrupt()
 def solve(
     game: Game,
@@ -82,9 +80,10 @@ def solve(
     job = "" if checkpoint is None else problem.identity(root, "solve", rule, seed if rule == "random" else 0)
     with Pool(grow_trees, workers, executor) as pool, _checkpoint(checkpoint, job, problem) as saved:
         tree = Builder(problem, rule, seed, pool, saved).build(root, report)
-    return Strategy(game, tree, problem.history)
+    return Strategy(GameTree(problem.spec, tree, problem.history), game)
 
 
+@public
 @one_interrupt()
 def optimal(
     game: Game,
@@ -125,6 +124,11 @@ def optimal(
     >>> best.total, best.proven
     (206, True)
     """
+    from .certificates import Request  # these import numba, which a small `solve` does without
+    from .search.exact.bounding.floors import UNCAPPED
+    from .search.exact.optimiser import Optimiser
+    from .search.exact.terms import Terms
+
     if not isinstance(objective, str) or objective not in OBJECTIVES:
         raise MastermindError(f"objective must be one of {', '.join(OBJECTIVES)}, not {quote(objective)}")
     cap = UNCAPPED if max_guesses is None else min(checks.integer(max_guesses, "max_guesses", 1), UNCAPPED)
@@ -140,7 +144,7 @@ def optimal(
     limit = 0 if limit >= min(len(game), _WIDEST) else limit
     job = "" if checkpoint is None else problem.identity(root, "optimal", objective, cap, limit)
     cache_bytes, levels = _share_memory(problem, root, memory, threads if executor else 1, seconds)
-    terms = exact_terms.Terms(problem, OBJECTIVES[objective], cap, cache_bytes, uuid.uuid4().hex, levels)
+    terms = Terms(problem, OBJECTIVES[objective], cap, cache_bytes, os.urandom(16).hex(), levels)
     saved = _checkpoint(checkpoint, job, problem)
     optimiser = Optimiser(terms, root, saved, report, threads, executor)
     findings = optimiser.findings
@@ -153,13 +157,13 @@ def optimal(
             with suppress(OutOfTime):
                 optimiser.run(limit, seconds)
             if request and (best := findings.best()):
-                request.fulfil(strategy_of(best, game), count_workers(workers, None), saved, report)
+                request.fulfil(Strategy(best, game), count_workers(workers, None), saved, report)
         if best := findings.best():
             report(Progress(1, 1, *findings.bounds()))
-            return strategy_of(best, game)
+            return Strategy(best, game)
     except KeyboardInterrupt:
         best = findings.best()
-        raise SearchInterrupted(strategy_of(best, game) if best else None) from None
+        raise SearchInterrupted(Strategy(best, game) if best else None) from None
     if findings.least_worst() > cap:
         raise NoStrategyError(f"no strategy always wins within {plural(cap, 'guess')}", proven=True)
     raise NoStrategyError(
@@ -175,9 +179,11 @@ def _share_memory(
     problem: Problem, root: Position, memory: int, caches: int, seconds: float
 ) -> tuple[int, int]:
     """The bytes of each cache, and how many lists of moves each thread can hold."""
-    level_bytes = exact_terms.BYTES_A_MOVE * (len(root) if problem.consistent else len(problem.spec))
+    from .search.exact.terms import BYTES_A_MOVE, LEAST_LEVELS
+
+    level_bytes = BYTES_A_MOVE * (len(root) if problem.consistent else len(problem.spec))
     level_bytes += 0 if problem.spec.weights is None else level_bytes // 2
-    levels, least = max(memory, DEFAULT_MEMORY) // level_bytes, exact_terms.LEAST_LEVELS
+    levels, least = max(memory, DEFAULT_MEMORY) // level_bytes, LEAST_LEVELS
     if levels < least and seconds == math.inf and len(root) > len(problem.spec.scoring):
         raise TooLargeError(
             f"each thread of this search needs {least * level_bytes:,} bytes for its lists "
@@ -189,7 +195,9 @@ def _share_memory(
 
 def _compile(spec: GameSpec, consistent: bool, objective: int) -> None:
     """Run each kernel that a search of this game needs."""
+    from .search.exact.tasks import warm_up
+
     problem, root = set_problem(spec, secrets=spec.secrets[:1])
     for rule in ("first", "minimax"):
-        choose(problem, root, rule)
-    exact_tasks.warm_up(spec, consistent, objective)
+        grow_trees(GrowTask(problem, rule, 0, [root], descend=False), Stop())
+    warm_up(spec, consistent, objective)

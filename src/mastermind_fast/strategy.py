@@ -9,51 +9,47 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import checks
+from . import checks, moved
 from .errors import ContradictionError, ImpossibleGameError, MastermindError, OffStrategyError, quote
 from .exports import public
 from .formats.files import Source
-from .game import Game, check_pickle, game_of, pickle_version, spec_of
+from .game import Game, game_of, spec_of
 from .model.history import History, Row, as_history, describe, parse_history, require_candidates
 from .model.numbering import Codes
 from .model.scorings.scoring import FeedbackIds, FeedbackValue
-from .model.tree import FEEDBACK, GUESS, SIZE, GameTree, Tree
+from .model.tree import FEEDBACK, GUESS, SIZE, GameTree
+
+_PICKLED = "tree", "lower_bound", "proven", "claim", "objective", "statement", "inferred"  # of a `GameTree`
 
 
 @public
 class Turn(NamedTuple):
-    """A guess, its feedback, and how many candidates are left after it."""
+    """A guess, its feedback, and how many candidates are left after it.
+
+    >>> mm.solve(mm.Game(2, 3)).play("32")[-1]
+    Turn(guess='32', feedback=Feedback(black=2, white=0), left=1)
+    """
 
     guess: str
     feedback: FeedbackValue
     left: int
 
 
-_ImpossibleGameError = ImpossibleGameError
-
-
 @public
 class Strategy:
-    """A decision tree that finds each of its secrets. It comes from `solve`, `optimal` or `load`."""
+    """A decision tree that finds each of its secrets. It comes from `solve`, `optimal` or `load`.
 
-    def __init__(
-        self,
-        game: Game,
-        tree: Tree,
-        rows: tuple[Row, ...],
-        lower_bound: int | None = None,
-        proven: bool = False,
-        claim: str | None = None,
-        objective: str | None = None,
-        statement: str | None = None,
-        inferred: bool = False,
-    ) -> None:
-        self._game, self._spec = game, spec_of(game)
-        known = lower_bound, proven, claim, objective, statement, inferred
-        self._played = GameTree(self._spec, tree, rows, *known)
+    >>> mm.solve(mm.Game(3, 4))
+    <Strategy for Game(3, 4): opener '123', total 216, average 3.3750, worst 4>
+    """
+
+    def __init__(self, played: GameTree, game: Game | None = None) -> None:
+        self._played, self._spec = played, played.spec
+        self._game = game_of(played.spec) if game is None else game
 
     @property
     def game(self) -> Game:
+        """The game that it plays."""
         return self._game
 
     @property
@@ -78,6 +74,7 @@ class Strategy:
 
     @property
     def opener(self) -> str:
+        """The first guess."""
         return self._played.opener
 
     @property
@@ -92,10 +89,12 @@ class Strategy:
 
     @property
     def average(self) -> float:
+        """The mean number of guesses, by weight."""
         return self._played.average
 
     @property
     def worst(self) -> int:
+        """The most guesses that any secret needs."""
         return self._played.worst
 
     @property
@@ -127,16 +126,24 @@ class Strategy:
     def branches(self) -> dict[FeedbackValue, Strategy]:
         """The strategy that follows each feedback to the opener. The win has none."""
         branches = self._played.branches().items()
-        return {self._game.feedbacks[id_]: strategy_of(branch, self._game) for id_, branch in branches}
+        return {self._game.feedbacks[id_]: Strategy(branch, self._game) for id_, branch in branches}
 
     def play(self, secret: str) -> list[Turn]:
-        """The turns that find `secret`."""
+        """The turns that find `secret`.
+
+        >>> [turn.guess for turn in mm.solve(mm.Game(2, 3)).play("32")]
+        ['11', '22', '23', '32']
+        """
         path = self._played.path_to(self._spec.codebook.number(secret))
         feedbacks = [self._game.feedbacks[id_] for id_ in [*path[1:, FEEDBACK], -1]]
         return list(map(Turn, self._game.decode(path[:, GUESS]), feedbacks, [*path[1:, SIZE].tolist(), 1]))
 
     def next_guess(self, history: History = ()) -> str:
-        """The guess after `history`, which runs from the game's start."""
+        """The guess after `history`, which runs from the game's start. OffStrategyError if there is none.
+
+        >>> mm.solve(mm.Game(2, 3)).next_guess([("11", (0, 0))])
+        '22'
+        """
         rows = parse_history(self._spec, history)
         if (guess := self._played.guess_after(rows)) is not None:
             return self._game.decode(guess)
@@ -150,12 +157,20 @@ class Strategy:
         raise OffStrategyError(f"no guess follows {played} in this strategy{start}")
 
     def guess_counts(self, secrets: ArrayLike | None = None) -> NDArray[np.int64]:
-        """The guesses that each secret needs; by default all of the strategy's secrets, ascending."""
+        """The guesses that each of `secrets` needs; by default all of the strategy's, ascending.
+
+        >>> mm.solve(mm.Game(2, 3)).guess_counts(["11", "32"])
+        array([1, 4])
+        """
         codes = self._played.secrets if secrets is None else self._spec.codebook.checked(secrets)
         return self._played.guess_counts(codes)
 
     def play_many(self, secrets: ArrayLike) -> tuple[Codes, FeedbackIds]:
-        """The guesses and feedback ids of each secret's game, each (games, worst) and padded with -1."""
+        """The guesses and feedback ids that find `secrets`, each (games, worst) and padded with -1.
+
+        >>> mm.solve(mm.Game(2, 3)).play_many("32")
+        (array([0, 4, 5, 7]), array([0, 3, 2, 4], dtype=int8))
+        """
         codes = self._spec.codebook.checked(secrets)
         guesses, ids = self._played.play_many(codes.ravel())
         return guesses.reshape(*codes.shape, self.worst), ids.reshape(*codes.shape, self.worst)
@@ -178,7 +193,7 @@ class Strategy:
             raise MastermindError(f"{game!r} has other codes or another scoring than {self._game!r}")
         for stranger in spec.codebook.texts(played.secrets[~spec.is_secret(played.secrets)][:1]):
             raise MastermindError(f"the strategy finds {quote(stranger)}, which is no secret of {game!r}")
-        return Strategy(game, played.tree, played.history, inferred=played.inferred)
+        return Strategy(GameTree(spec, played.tree, played.history, inferred=played.inferred), game)
 
     def check_hard(self) -> None:
         """Raise FaultyTreeError, with the path to it, if hard mode forbids a guess of the tree.
@@ -216,7 +231,7 @@ class Strategy:
 
         Args:
             path: The file, or "-" for standard output.
-            secrets: Their numbers, or an iterator of arrays like `read.secrets_in_pieces`. By default, all.
+            secrets: Their codes, or an iterator of arrays like `read.secrets_in_pieces`. By default, all.
             json: Write a JSON object a line instead.
 
         >>> mm.solve(mm.Game(2, 2)).save_games("games.csv", [1, 0])
@@ -233,9 +248,14 @@ class Strategy:
     def save(
         self, path: str | os.PathLike[str], format: str | None = None, *, depth: int | None = None
     ) -> None:
-        """Write the tree as "json", "knuth", "lines", "dot" or "html"; by default as the ending implies.
+        """Write the tree to a file, whole or not at all.
 
-        `depth` cuts a DOT picture after so many guesses.
+        Args:
+            path: The file.
+            format: "json", "knuth", "lines", "dot" or "html"; by default what the ending of `path` implies.
+            depth: The number of guesses after which a DOT picture is cut.
+
+        >>> mm.solve(mm.Game(2, 3)).save("tree.dot", depth=2)
         """
         from .formats.trees.files import save
 
@@ -253,41 +273,19 @@ class Strategy:
         return summary(self._played)
 
     def __getstate__(self) -> dict[str, Any]:
-        played = self._played
-        return {
-            "version": pickle_version(self._spec),
-            "game": self._game,
-            "tree": played.tree,
-            "rows": [tuple(row) for row in played.history],
-            "lower_bound": played.lower_bound,
-            "proven": played.proven,
-            "claim": played.claim,
-            "objective": played.objective,
-            "statement": played.statement,
-            "inferred": played.inferred,
-        }
+        fields = {name: getattr(self._played, name) for name in _PICKLED}
+        rows = [tuple(row) for row in self._played.history]
+        return {"version": moved.PICKLE_VERSION, "game": self._game, "rows": rows, **fields}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """The first release wrote no version, and an underscore before each name."""
-        state = {"version": 0, "claim": None} | {name.lstrip("_"): value for name, value in state.items()}
-        check_pickle(state)
+        state = moved.current(state)
+        fields = {name: state[name] for name in _PICKLED if name in state}
         rows = tuple(Row(*row) for row in state["rows"])
-        known = state["lower_bound"], state["proven"], state["claim"], state.get("objective")
-        source = state.get("statement"), state.get("inferred", False)
-        Strategy.__init__(self, state["game"], state["tree"], rows, *known, *source)
+        Strategy.__init__(self, GameTree(spec_of(state["game"]), history=rows, **fields), state["game"])
 
 
-def strategy_of(played: GameTree, game: Game | None = None) -> Strategy:
-    game = game_of(played.spec) if game is None else game
-    known = (
-        played.lower_bound,
-        played.proven,
-        played.claim,
-        played.objective,
-        played.statement,
-        played.inferred,
-    )
-    return Strategy(game, played.tree, played.history, *known)
+def strategy_of(played: GameTree) -> Strategy:
+    return Strategy(played)
 
 
 def tree_of(strategy: Strategy) -> GameTree:
@@ -297,10 +295,16 @@ def tree_of(strategy: Strategy) -> GameTree:
 
 @public
 def load(path: str | os.PathLike[str], game: Game | None = None) -> Strategy:
-    """Read a strategy in our JSON, Knuth's notation or lines, replay every secret, and refuse a faulty tree.
+    """The strategy in a file. Every secret is replayed, and a faulty tree is refused.
 
-    `game` is what the file must be for. It is needed only for a file from elsewhere on an unusual board.
+    Args:
+        path: A file in our JSON, in Knuth's notation or in lines.
+        game: What the file must be for. Only a file from elsewhere on an unusual board needs it.
+
+    >>> mm.solve(mm.Game(3, 4)).save("tree.json")
+    >>> mm.load("tree.json").total
+    216
     """
     from .formats.trees import files
 
-    return strategy_of(files.load(path, None if game is None else spec_of(game)))
+    return Strategy(files.load(path, None if game is None else spec_of(game)))

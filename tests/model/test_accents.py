@@ -67,8 +67,8 @@ def test_other_games_are_stored_as_they_were(tmp_path):
     game = mm.Game.from_words(WORDS, scoring="wordle")
     mm.solve(game).save(tmp_path / "saved.json")
     saved = json.loads((tmp_path / "saved.json").read_text("utf-8"))
-    assert (saved["version"], game.__getstate__()["version"]) == (2, 1)
-    assert "accents" not in [*saved["game"], *game.__getstate__()["definition"]]
+    assert saved["version"] == 2
+    assert "accents" not in saved["game"]
 
 
 def test_a_certificate_is_refused_by_name(tmp_path):

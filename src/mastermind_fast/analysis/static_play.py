@@ -32,6 +32,7 @@ class StaticSet:
     lower_bound: int
 
 
+@public
 @one_interrupt()
 def static(
     game: Game,

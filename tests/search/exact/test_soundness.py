@@ -23,6 +23,7 @@ from mastermind_fast import reference
 from mastermind_fast.game import spec_of
 from mastermind_fast.model import rules
 from mastermind_fast.model.problem import set_problem
+from mastermind_fast.model.tree import GameTree
 from mastermind_fast.runtime.stop import Stop
 from mastermind_fast.search.exact import memory, tasks
 from mastermind_fast.search.exact.bounding import floors
@@ -58,7 +59,8 @@ def search(case, cutoff, *, guesses=(), ways=None, cache_name=None):
     guesses, ways = np.array(guesses, np.uint32), ways or len(case.game.feedbacks) - 1
     task = _task(case, cache_name or uuid.uuid4().hex)
     tree, work, _ = tasks.run(tasks.SearchTask(*task, guesses, ways, 0, min(cutoff, floors.NEVER)), Stop())
-    return None if tree is None else mm.Strategy(case.game, tree, task[0].problem.history), work
+    history = task[0].problem.history
+    return None if tree is None else mm.Strategy(GameTree(spec_of(case.game), tree, history)), work
 
 
 def twins_of(case):
