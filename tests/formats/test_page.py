@@ -13,7 +13,7 @@ from support import slow_but
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.formats.trees import page as html
-from mastermind_fast.formats.trees.header import keeps_to_hard_mode
+from mastermind_fast.formats.trees.json_tree import keeps_to_hard_mode
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.scorings.black import Black
 from mastermind_fast.model.scorings.scoring import Scoring

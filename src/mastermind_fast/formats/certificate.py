@@ -29,7 +29,7 @@ from ..runtime.checkpoint import Checkpoint, RecordKind
 from ..runtime.progress import Progress, Reporter
 from . import files
 from .trees.files import replay
-from .trees.header import Header
+from .trees.json_tree import Header
 
 keep_checker()
 

@@ -17,7 +17,7 @@ from ..candidates.batches import count_threads
 from ..candidates.referee import Detail, Mask, Referee, check_detail
 from ..checks import MAX_ARRAY_BYTES
 from ..errors import MastermindError, TooLargeError, quote
-from ..formats.trees.header import read_game
+from ..formats.trees.json_tree import read_game
 from ..game import Game, game_of, spec_of
 from ..model.hard_mode import check_hard
 from ..model.numbering import Codes, Planes

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
 from ..errors import MastermindError
-from ..formats.trees.header import write_game
+from ..formats.trees.json_tree import write_game
 from ..game import Game, spec_of
 from .episodes import Episodes
 

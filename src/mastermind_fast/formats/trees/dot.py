@@ -8,7 +8,7 @@ import numpy as np
 from ...errors import plural
 from ...model.numbering import pieces
 from ...model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, GameTree
-from .header import FORMAT
+from .json_tree import FORMAT
 
 _VERSION = 1
 _ROWS = 20  # the most boxes that stand in one column of a cut picture, and still read well on a page

@@ -27,7 +27,7 @@ from ...model.tree import FEEDBACK, GUESS, GameTree
 from ...proof.checker.reading import MAGIC
 from ..files import FileTooLargeError, Source, check_target, is_program, name_of, reading, writing
 from . import dot, json_tree, knuth, leaderboard, lines, page
-from .header import MAX_DEPTH, TOO_DEEP, Header, has_comment
+from .json_tree import MAX_DEPTH, TOO_DEEP, Header, has_comment
 
 
 def replay(header: Header, sketch: Sketch) -> GameTree:

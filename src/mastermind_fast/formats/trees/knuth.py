@@ -13,7 +13,7 @@ from ...model.replay import Sketch
 from ...model.scorings.black_white import Feedback
 from ...model.spec import GameSpec, make_spec
 from ...model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, GameTree, parents
-from .header import MAX_DEPTH, TOO_DEEP, Header, read_comment, write_comment
+from .json_tree import MAX_DEPTH, TOO_DEEP, Header, read_comment, write_comment
 
 _RESERVED = "():;,=#*"
 _LETTERED_FROM = 20  # a part of the first guess with this many codes is written apart

@@ -18,7 +18,7 @@ from ...model.spec import GameSpec
 from ...model.tree import GameTree
 from ..files import Source, writing
 from . import lines
-from .header import (
+from .json_tree import (
     MAX_DEPTH,
     TOO_DEEP,
     Header,

@@ -9,7 +9,7 @@ from ...errors import MastermindError, StrategyFileError, quote
 from ...model.replay import Sketch
 from ...model.spec import GameSpec
 from ...model.tree import FEEDBACK, GUESS, WINS, GameTree
-from .header import MAX_DEPTH, TOO_DEEP, Header, infer_wordle, is_plain_wordle, read_comment, write_comment
+from .json_tree import MAX_DEPTH, TOO_DEEP, Header, infer_wordle, is_plain_wordle, read_comment, write_comment
 
 _ANSWER = re.compile(r"(?:([BYG]+)|(\w+):)([1-9]\d{0,8})", re.ASCII | re.IGNORECASE)
 _FIRST_LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.MULTILINE)

@@ -19,7 +19,7 @@ from ....model.scorings.scoring import Scoring
 from ....model.spec import GameSpec
 from ....model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, GameTree
 from ...notation import colours_of, title
-from ..header import has_every_candidate, keeps_to_hard_mode
+from ..json_tree import has_every_candidate, keeps_to_hard_mode
 
 # Each script uses those before it.
 _SCRIPTS = "codes", "positions", "draw", "play", "panels"
