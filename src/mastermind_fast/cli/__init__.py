@@ -45,11 +45,8 @@ def _exit_code(action: Callable[[], int | None]) -> int:
         return action() or 0
     except mm.MastermindError as error:
         tell(f"Error: {error}")
-        return (
-            FAILED
-            if isinstance(error, mm.ContradictionError | mm.FaultyTreeError | mm.NoStrategyError)
-            else BAD_INPUT
-        )
+        is_an_answer = isinstance(error, mm.ContradictionError | mm.FaultyTreeError | mm.NoStrategyError)
+        return FAILED if is_an_answer else BAD_INPUT
     except MemoryError:
         tell("Error: this machine has too little memory for that")
         return BAD_INPUT

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 import mastermind_fast as mm
 
-from ..errors import plural, quote
+from ..errors import MastermindError, plural, quote
 from ..formats.files import name_of
 from .meter import notify
 from .options import Command, several
@@ -77,9 +77,9 @@ class BoardOptions:
         if (game := self._weighted(strategy.game)) == strategy.game:
             return strategy
         if strategy.game.weights is not None:
-            raise mm.MastermindError(f"{name_of(path)} holds a strategy for other weights")
+            raise MastermindError(f"{name_of(path)} holds a strategy for other weights")
         for stranger in game.decode(np.setdiff1d(strategy.secrets, game.secrets)[:1]):
-            raise mm.MastermindError(f"{name_of(path)} has the secret {quote(stranger)}, which has no weight")
+            raise MastermindError(f"{name_of(path)} has the secret {quote(stranger)}, which has no weight")
         return strategy.with_game(game)
 
     def load(self, path: str) -> Any:
@@ -95,23 +95,21 @@ class BoardOptions:
                 return mm.load(path, self.game())
             except mm.FaultyTreeError:
                 raise
-            except mm.MastermindError:
+            except MastermindError:
                 pass  # `solve --secrets` saves the whole game, and its secrets apart
         strategy = replace(self, secrets=None).strategy(path)
         game = self._narrowed(strategy.game)
         if not np.array_equal(game.candidates(strategy.history), strategy.secrets):
-            raise mm.MastermindError(
+            raise MastermindError(
                 f"{name_of(path)} is for other secrets than those of {name_of(self.secrets)}"
             )
         return strategy.with_game(game)
 
     def _board_game(self) -> mm.Game:
         if self.guesses is not None:
-            raise mm.MastermindError(
-                "--guesses goes with --words; on a board, list the secrets with --secrets"
-            )
+            raise MastermindError("--guesses goes with --words; on a board, list the secrets with --secrets")
         if self.ignore_accents:
-            raise mm.MastermindError("--ignore-accents goes with --words")
+            raise MastermindError("--ignore-accents goes with --words")
         bulls = self.kind == "bulls-and-cows"
         symbols: Sequence[str] | None = self.symbols
         if self.symbols is not None and re.search(r"[^,\s][,\s]+[^,\s]", self.symbols):
@@ -125,14 +123,14 @@ class BoardOptions:
 
     def _word_game(self, path: str) -> mm.Game:
         if self.colours is not None or self.symbols is not None or self.no_leading_zero:
-            raise mm.MastermindError(
+            raise MastermindError(
                 "--words sets the codes, so drop --colours, --symbols and --no-leading-zero"
             )
         read = functools.partial(mm.read.words, length=self.pegs, columns=self.columns)
         words, guesses = read(path), None if self.guesses is None else read(self.guesses)
         length, other = (mm.Game.from_words(some[:1]).pegs for some in (words, guesses or words))
         if other != length:
-            raise mm.MastermindError(
+            raise MastermindError(
                 f"the words of --guesses have length {other}, but those of --words {length}"
             )
         accents, repeats = not self.ignore_accents, not self.no_repeats
@@ -143,9 +141,9 @@ class BoardOptions:
 
     def _weighted(self, game: mm.Game) -> mm.Game:
         if self.common is not None and self.weights is None:
-            raise mm.MastermindError("--common goes with --weights, which says what is common")
+            raise MastermindError("--common goes with --weights, which says what is common")
         if self.weights == "-" and self.files.count("-") > 1:
-            raise mm.MastermindError("standard input can be read only once: give --weights a file")
+            raise MastermindError("standard input can be read only once: give --weights a file")
         if self.weights is None and self.colour_weights is None:
             return game
         weights = None if self.weights is None else mm.read.weights(game, self.weights, columns=self.columns)
@@ -160,7 +158,7 @@ def _read_numbers(text: str | None) -> list[float] | None:
     try:
         return None if text is None else list(map(float, re.split(r"\s*,\s*|\s+", text.strip())))
     except ValueError:
-        raise mm.MastermindError(f"--colour-weights takes numbers like 4,3,2,1, not {quote(text)}") from None
+        raise MastermindError(f"--colour-weights takes numbers like 4,3,2,1, not {quote(text)}") from None
 
 
 def _read_columns(_: click.Context, __: click.Parameter, texts: Sequence[str]) -> mm.read.Columns:
@@ -172,7 +170,7 @@ def _read_columns(_: click.Context, __: click.Parameter, texts: Sequence[str]) -
         names[column] = name
     try:
         return mm.read.Columns(names)
-    except mm.MastermindError as error:
+    except MastermindError as error:
         raise click.BadParameter(str(error)) from None
 
 
@@ -255,7 +253,7 @@ def read_opening(game: mm.Game, texts: Sequence[str]) -> list[str]:
     for text in texts:
         try:
             listed = [mm.read.code(game, part) for part in text.replace(",", " ").split()]
-        except mm.MastermindError:
+        except MastermindError:
             listed = []
         opening += listed if len(listed) > 1 else [mm.read.guess(game, text)]
     return opening
@@ -274,9 +272,3 @@ def tree_arguments(
         )
     turns = [mm.read.turn(game, text) for text in history]
     return {"opening": read_opening(game, opening), "history": turns, "secrets": chosen, **others}
-
-
-def read_secret(spec: Any, text: str) -> int:
-    from ..game import game_of
-
-    return int(spec.codebook.number(mm.read.secret(game_of(spec), text)))

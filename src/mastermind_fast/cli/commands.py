@@ -1,5 +1,6 @@
 """The group of commands."""
 
+import functools
 import logging
 from collections.abc import Sequence
 
@@ -40,12 +41,10 @@ class _Notices(logging.Handler):
 
     def __init__(self) -> None:
         super().__init__()
-        self._shown: set[str] = set()
+        self._show_once = functools.cache(notify)
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.getMessage() not in self._shown:
-            self._shown.add(record.getMessage())
-            notify(record.getMessage())
+        self._show_once(record.getMessage())
 
 
 def run_command(arguments: Sequence[str]) -> int:

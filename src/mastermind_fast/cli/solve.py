@@ -103,9 +103,8 @@ def _compare(game: mm.Game, strategies: dict[str, mm.Strategy]) -> None:
     display.table(["rule", "opener", "total", "average", "worst"], rows, left=[0, 1])
     counts = zip_longest(*(strategy.distribution for strategy in strategies.values()), fillvalue="")
     print()
-    names = [
-        rule.replace("-", "-\n") if len(strategies) > 5 else rule for rule in strategies
-    ]  # for 80 columns
+    is_crowded = len(strategies) > 5  # for 80 columns
+    names = [rule.replace("-", "-\n") if is_crowded else rule for rule in strategies]
     display.table(["guesses", *names], ((guesses, *row) for guesses, row in enumerate(counts, 1)), left=[])
 
 

@@ -4,12 +4,11 @@ import csv
 import logging
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from itertools import chain, islice, pairwise
-from math import isclose
 from typing import TypeAlias
 
 from ..errors import InvalidCodeError, InvalidFeedbackError, MastermindError, plural, quote
@@ -20,8 +19,6 @@ from ..model.spec import GameSpec
 from ..model.tree import GameTree
 from .files import Source, name_of
 from .records import ERROR, FILLER, HEAD, NUMBER, Columns, Records, blaming, cells_of
-
-# Codes, turns, secrets and word lists, as people type and save them.
 
 CHUNK = 1 << 15  # secrets read at a time
 MAX_WORDS = 2_000_000
@@ -36,7 +33,7 @@ _DECIMAL = re.compile(r"(?<=\d)\.0+\b")
 _QUOTED = re.compile("^\\[?['\"\u2018\u201c](.+)['\"\u2019\u201d]]?$")
 _FLOAT = re.compile(r"\d*\.?\d+(?:[Ee][+-]?\d+)?")
 _FIGURE = re.compile(r"[+-]?[.,]?\d[\d\s.,'%Ee+-]*")
-LAST_NUMBER = re.compile(r"(.*?[^\s,;:=])[\s,;:=]+([^\s,;:=]+)")
+_LAST_NUMBER = re.compile(r"(.*?[^\s,;:=])[\s,;:=]+([^\s,;:=]+)")
 _SEVERAL = "there are several columns of numbers: name the weights' in a header, with --column weight=NAME"
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum):?")
 _notice = logging.getLogger("mastermind_fast").warning
@@ -133,7 +130,7 @@ def read_entries(
             with blaming(source, line, text):
                 item, weight = _split_word(text)
         elif is_weights and spec and not (has_words or cells or accepts(read_code, spec, text)):
-            pair = LAST_NUMBER.fullmatch(text.strip(FILLER))  # the file may be that of the secrets too
+            pair = _LAST_NUMBER.fullmatch(text.strip(FILLER))  # the file may be that of the secrets too
             item, weight = (pair[1].strip(FILLER), pair[2].strip(FILLER)) if pair else (item, None)
         if is_weights and (weight is None if cells else has_words and weight):
             with blaming(source, line, text):
@@ -151,7 +148,11 @@ def read_entries(
                 _notice(
                     f"The numbers in {name_of(source)} are left out. To weigh by them, give it as --weights."
                 )
-            if not following[0] and _TOTAL.fullmatch(item) and isclose(value, sum(weights), rel_tol=1e-3):
+            if (
+                not following[0]
+                and _TOTAL.fullmatch(item)
+                and math.isclose(value, sum(weights), rel_tol=1e-3)
+            ):
                 _notice(f"{name_of(source)}, line {line}, is the sum of the others, and is left out.")
                 return
             weights.append(value)
@@ -248,12 +249,13 @@ _POINTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")  # as the spreadsheets t
 
 def read_weights(source: Source, spec: GameSpec, columns: Columns) -> dict[str, float]:
     """By text. One that is there twice gets the sum."""
-    weights, numbers = Counter[str](), list[float]()
+    weights, numbers = defaultdict[str, float](float), list[float]()
+    column, noun = ("word", "word") if spec.definition.words else ("secret", "code")
     for line, text, item, weight in read_entries(source, columns, None if spec.definition.words else spec):
         with blaming(source, line, text):
             if weight is None and item == text and accepts(read_code, spec, item):
                 raise MastermindError("its weight is missing")
-            if weight is None and (pair := LAST_NUMBER.fullmatch(text.strip(FILLER))):
+            if weight is None and (pair := _LAST_NUMBER.fullmatch(text.strip(FILLER))):
                 item, weight = pair[1].strip(FILLER), pair[2].strip(FILLER)
             if ";" in text and _POINTED_THOUSANDS.fullmatch(weight or ""):
                 raise MastermindError(
@@ -262,16 +264,14 @@ def read_weights(source: Source, spec: GameSpec, columns: Columns) -> dict[str, 
             if not numbers and weight and weight.isalpha():
                 raise MastermindError(
                     f"{quote(weight)} is no number. If this is the header, name its columns with "
-                    f"--column {'word' if spec.definition.words else 'secret'}=NAME --column weight=NAME"
+                    f"--column {column}=NAME --column weight=NAME"
                 )
             numbers.append(_read_number(weight or ""))
             if not spec.definition.words:
                 item = spec.codebook.text(read_code(spec, item))
-            weights[item] += numbers[-1]  # type: ignore[assignment]
+            weights[item] += numbers[-1]
     if not any(weights):
-        raise MastermindError(
-            f"{name_of(source)} has no {'word' if spec.definition.words else 'code'} with a weight"
-        )
+        raise MastermindError(f"{name_of(source)} has no {noun} with a weight")
     if len(numbers) > 9 and numbers == list(range(1, len(numbers) + 1)):
         raise MastermindError(f"the numbers of {name_of(source)} count its lines, so they are no weights")
     return dict(weights)

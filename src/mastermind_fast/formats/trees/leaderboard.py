@@ -29,7 +29,6 @@ from .json_tree import (
     write_comment,
 )
 
-_LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.MULTILINE)
 _FORMULA = ("=", "+", "-", "@")  # a spreadsheet would run a cell that starts so
 
 
@@ -87,7 +86,7 @@ def _csv_rows(games: list[list[str]], played: GameTree) -> list[str]:
 
 def recognises(text: str) -> bool:
     """The first game may be the opener alone."""
-    start = "".join(line[1].partition("#")[0] for line in islice(_LINE.finditer(text), 2))
+    start = "".join(line[1].partition("#")[0] for line in islice(lines.DATA_LINE.finditer(text), 2))
     return bool(start) and "(" not in start and ("," in start or has_comment(text))
 
 

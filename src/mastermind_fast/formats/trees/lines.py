@@ -12,7 +12,7 @@ from ...model.tree import FEEDBACK, GUESS, WINS, GameTree
 from .json_tree import MAX_DEPTH, TOO_DEEP, Header, infer_wordle, is_plain_wordle, read_comment, write_comment
 
 _ANSWER = re.compile(r"(?:([BYG]+)|(\w+):)([1-9]\d{0,8})", re.ASCII | re.IGNORECASE)
-_FIRST_LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.MULTILINE)
+DATA_LINE = re.compile(r"^[^\S\n]*([^#\s].*)", re.MULTILINE)
 _COMMA = ","  # stands between named colours, since a space ends a guess
 
 
@@ -56,7 +56,7 @@ def write(played: GameTree) -> Iterator[str]:
 
 
 def recognises(text: str) -> bool:
-    cells = line[1].split(None, 2) if (line := _FIRST_LINE.search(text)) else []
+    cells = line[1].split(None, 2) if (line := DATA_LINE.search(text)) else []
     return len(cells) > 1 and bool(_ANSWER.fullmatch(cells[1]))
 
 
