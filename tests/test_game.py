@@ -8,7 +8,7 @@ from support import codes_of, games, text_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.candidates import bit_sets
+from mastermind_fast.candidates import counting
 from mastermind_fast.game import spec_of
 from mastermind_fast.model import spec
 
@@ -72,7 +72,7 @@ def test_scoring_on_any_board(pegs, colours, repeats, seed):
 def test_filtering_follows_the_reference(game, rng, tables, monkeypatch):
     if not tables:
         monkeypatch.setattr(spec, "SMALL", 0)
-        monkeypatch.setattr(bit_sets, "MAX_BYTES", 0)
+        monkeypatch.setattr(counting, "MAX_SET_BYTES", 0)
     codes = codes_of(game)
     guesses, ids, expected = np.full((6, 3), -1), np.full((6, 3), -1), []
     for row in range(6):

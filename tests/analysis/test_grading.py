@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from support import boards, family, secrets_of, text_of
 
 import mastermind_fast as mm
-from mastermind_fast.candidates import batches, paired, tracking
+from mastermind_fast.candidates import batches, carried, referee, tracking
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.scorings.scoring import Scoring, blacks
+from mastermind_fast.runtime import switch
 
 RANDOMS = st.randoms(use_true_random=True)
 
@@ -30,23 +31,28 @@ def check_against_reference(game, rng, hard=False, workers=None):
 
 @pytest.mark.parametrize(
     "limits",
-    [{"LOOK_UP_IDS": 999}, {"LOOK_UP_IDS": 0}, {"CARRY_UP_TO": 0}],
-    ids=["ready", "sliced", "counted"],
+    [
+        (carried, "LOOK_UP_IDS", 999),
+        (carried, "LOOK_UP_IDS", 0),
+        (referee, "CARRY_UP_TO", 0),
+        (switch, "ALLOWANCE", math.inf),
+    ],
+    ids=["ready", "sliced", "counted", "numpy"],
 )
 @given(family(700), RANDOMS, st.booleans(), st.booleans())
 def test_grades_are_the_references(limits, game, rng, weighted, hard):
-    with mock.patch.multiple(tracking, **limits):
+    with mock.patch.object(*limits):
         check_against_reference(
             weigh(game, rng) if weighted else game, rng, hard and game.scoring == "by-place"
         )
 
 
 @settings(max_examples=30)
-@given(boards(2500), RANDOMS, st.sampled_from([1, 16]), st.sampled_from([3, 30]))
-def test_counting_by_halves_is_the_references(game, rng, blocks, key_bits):
+@given(boards(2500), RANDOMS, st.sampled_from([1, 16]))
+def test_counting_by_halves_is_the_references(game, rng, blocks):
     with (
-        mock.patch.multiple(tracking, CARRY_UP_TO=0, LATE_BLOCKS=blocks),
-        mock.patch.object(paired, "MAX_KEY_BITS", key_bits),
+        mock.patch.object(referee, "CARRY_UP_TO", 0),
+        mock.patch.object(carried, "LATE_BLOCKS", blocks),
         mock.patch.object(batches, "BRIEF", 0),
     ):
         check_against_reference(game, rng, workers=3)
@@ -76,7 +82,7 @@ def test_large_boards_agree_with_their_counts(game):
 @pytest.mark.parametrize("scoring", ["black-white", "black", "total", "by-place"])
 @pytest.mark.parametrize("board", [(5, 5), (6, 3), (10, 2)], ids=str)
 def test_several_slices_and_both_groups_of_pegs(board, scoring):
-    with mock.patch.object(tracking, "LOOK_UP_IDS", 0):
+    with mock.patch.object(carried, "LOOK_UP_IDS", 0):
         check_against_reference(mm.Game(*board, scoring=scoring), random.Random(0))
 
 
@@ -178,5 +184,5 @@ def test_the_callers_own_mistakes_are_refused(game, secrets, guesses, options, m
 
 def test_each_kind_of_game_is_followed_in_its_own_way():
     games = mm.Game(), mm.Game(5, 8), mm.Game(7, 6), mm.Game(7, 6, scoring="black")
-    kinds = [type(tracking.make_tracker(spec_of(game), 1, None)) for game in games]
-    assert kinds == [tracking.LookingUp, tracking.Carrying, tracking.Pairing, tracking.Recounting]
+    kinds = [type(carried.make_tracker(spec_of(game), 1, None, has_few=game.pegs < 7)) for game in games]
+    assert kinds == [carried.LookingUp, carried.Slicing, carried.Pairing, tracking.Recounting]

@@ -10,23 +10,28 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import codes_of, family, python, secrets_of, text_of
+from support import boards, codes_of, family, python, secrets_of, text_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.candidates import batches, bit_sets, counting, halves, listed
+from mastermind_fast.candidates import batches, counting, halves, listed, paired
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.scorings import SCORINGS
+from mastermind_fast.runtime import switch
 
 
-@pytest.fixture(params=["numpy", "listed", "halves"])
+@pytest.fixture(params=["sets", "small", "listed", "halves", "paired"])
 def way(request, monkeypatch):
     """Send small games down the ways of large ones, cut into many tasks."""
-    if request.param != "numpy":
+    if request.param != "sets":
         monkeypatch.setattr(counting, "PLAIN_UP_TO", 0)
-        monkeypatch.setattr(bit_sets, "MAX_BYTES", 0)
+        monkeypatch.setattr(counting, "MAX_SET_BYTES", 0)
         monkeypatch.setattr(batches, "BRIEF", 100)
-    if request.param == "halves":
+    if request.param == "small":
+        monkeypatch.setattr(switch, "ALLOWANCE", math.inf)
+    if request.param == "paired":
+        monkeypatch.setattr(counting, "PAIR_FROM", 0)
+    if request.param in ("halves", "paired"):
         monkeypatch.setattr(counting, "LIST_UP_TO", 0)
         monkeypatch.setattr(halves, "MAX_KEYS", 4)
 
@@ -68,6 +73,10 @@ def test_one_position(way, game, rng, turns):
     history, numbers = by_reference(game, rows)
     assert game.count(history) == len(numbers)
     assert game.candidates(history).tolist() == numbers
+    codes, guess = codes_of(game), rng.randrange(len(game))
+    if numbers:
+        parts = Counter(reference.score(codes[guess], codes[n], scoring=game.scoring) for n in numbers)
+        assert game.partition(text_of(game, codes[guess]), history) == parts
     found = counting.indexed(spec_of(game), [row for row in rows if row[0] >= 0])
     assert sorted(found.take(np.arange(len(found))[::-1])) == numbers  # so uniform ranks are a uniform sample
     if numbers:
@@ -105,13 +114,80 @@ def test_the_ways_agree_on_larger_boards(monkeypatch, scoring, board):
     ids = np.where(guesses < 0, -1, ids.astype(int))
     scores = game.score_many(guesses.clip(0)[..., None], game.secrets)
     masks = ((scores == ids[..., None]) | (guesses < 0)[..., None]).all(1)
-    monkeypatch.setattr(bit_sets, "MAX_BYTES", 0)
-    for most in (len(game), 0):
+    monkeypatch.setattr(counting, "MAX_SET_BYTES", 0)
+    for most, paired_from in ((len(game), math.inf), (0, math.inf), (0, 0))[: 2 + (scoring == "black-white")]:
+        monkeypatch.setattr(counting, "PAIR_FROM", paired_from)
         monkeypatch.setattr(counting, "LIST_UP_TO", most)
         assert game.count_candidates(guesses, ids).tolist() == masks.sum(1).tolist()
         assert (game.candidate_mask(guesses, ids) == masks).all()
         for sizes, mask in zip(game.partition_many(guesses, ids, [guesses[-1, 0]] * 12), masks, strict=True):
             assert (sizes == np.bincount(scores[-1, 0, mask], minlength=len(sizes))).all()
+
+
+@given(boards(2500), st.randoms(use_true_random=True), st.integers(0, 9))
+def test_paired_halves_are_the_references(monkeypatch, game, rng, turns):
+    """Long games have more keys than are tallied."""
+    monkeypatch.setattr(counting, "PAIR_FROM", 0)
+    monkeypatch.setattr(counting, "MAX_SET_BYTES", 0)
+    codes, rows, guess = codes_of(game), draw_turns(game, rng, turns), rng.randrange(len(game))
+    guesses, ids = np.array(rows, int).reshape(1, turns, 2).transpose(2, 0, 1)
+    numbers = by_reference(game, rows)[1]
+    parts = Counter(reference.score(codes[guess], codes[n], scoring=game.scoring) for n in numbers)
+    assert game.count_candidates(guesses, ids).tolist() == [len(numbers)]
+    assert game.partition_many(guesses, ids, [guess]).tolist() == [[parts[one] for one in game.feedbacks]]
+
+
+@pytest.mark.parametrize("repeats", [5, 14, 15, 70])
+def test_a_game_with_too_many_keys_is_counted_another_way(repeats):
+    """Three blacks take two bits of a key, which has 28."""
+    game, guess = mm.Game(7, 7), 12_345
+    guesses, ids = np.full((2, repeats), guess), np.full((2, repeats), game.feedbacks.index((3, 1)))
+    guesses[0, 1:] = ids[0, 1:] = -1
+    assert (paired.count(spec_of(game), guesses, ids, np.arange(2), 1)[1] < 0) == (repeats > 14)
+    codes = np.flatnonzero(game.score_many(guess, game.secrets) == ids[0, 0])
+    sizes = np.bincount(game.score_many(54_321, codes), minlength=len(game.feedbacks)).tolist()
+    assert game.count_candidates(guesses, ids).tolist() == [len(codes)] * 2
+    assert game.partition_many(guesses, ids, [54_321] * 2).tolist() == [sizes] * 2
+
+
+@pytest.mark.parametrize("board", [(8, 10), (9, 6), (10, 5)], ids=str)
+def test_paired_and_joined_halves_agree_on_large_boards(board):
+    game = mm.Game(*board)
+    guesses, ids = random_games(game, 4, 4)
+    for turns in range(1, 4):
+        so_far = guesses[:, :turns].copy(), ids[:, :turns].astype(int)
+        wanted = halves.count_games(spec_of(game), *so_far, 1).tolist()
+        parts = game.partition_many(guesses[:, : turns - 1], ids[:, : turns - 1], guesses[:, turns - 1])
+        assert game.count_candidates(*so_far).tolist() == wanted
+        assert parts[range(4), ids[:, turns - 1]].tolist() == wanted
+
+
+@given(st.lists(st.tuples(st.integers(-1, 2), st.sampled_from([-1, 0, 2**62])), max_size=40))
+def test_games_that_are_alike_get_the_first_of_them(games):
+    one, other = np.array(games, np.int64).reshape(-1, 2).T
+    assert batches.first_alike(one[:, None], other).tolist() == list(map(games.index, games))
+
+
+def test_games_whose_hashes_clash_stay_apart(monkeypatch):
+    monkeypatch.setattr(batches, "_GOLDEN", 0)
+    assert batches.first_alike(np.array([5, 6, 5, 6])).tolist() == [0, 1, 0, 3]
+
+
+def test_small_jobs_import_no_numba():
+    program = """
+import sys, mastermind_fast as mm
+words = mm.Game.from_words(["batch", "catch", "hatch"], guesses=["climb"], scoring="wordle")
+for game in mm.Game(), mm.Game(5, 8), mm.Game.bulls_and_cows(4), words:
+    secret, guess = game.decode(game.secrets[:2])
+    history = [(guess, game.score(guess, secret))]
+    turns = [[game.encode(guess)]], [[game.feedbacks.index(history[0][1])]]
+    ((move,),) = mm.grade(game, [secret], [[guess]])
+    counts = {move.left, game.count(history), len(game.candidates(history))}
+    counts |= {game.count_candidates(*turns)[0], game.candidate_mask(*turns).sum()}
+    assert counts == {game.partition_many(*turns, [0]).sum()}
+print("numba" in sys.modules)
+"""
+    assert python(program) == "False"
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from support import codes_of, family, secrets_of, text_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.candidates import bit_sets, counting
+from mastermind_fast.candidates import counting
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.history import parse_history
 from mastermind_fast.model.scorings import SCORINGS
@@ -48,7 +48,7 @@ def test_a_sample_of_many_puzzles():
 
 @pytest.mark.parametrize("scoring", SCORINGS)
 def test_puzzles_from_halves_are_sound(monkeypatch, scoring):
-    for module, name in ((counting, "PLAIN_UP_TO"), (counting, "LIST_UP_TO"), (bit_sets, "MAX_BYTES")):
+    for module, name in ((counting, "PLAIN_UP_TO"), (counting, "LIST_UP_TO"), (counting, "MAX_SET_BYTES")):
         monkeypatch.setattr(module, name, 0)
     monkeypatch.setattr(puzzles, "_PATIENCE", 1)
     game = mm.Game(3, 7, scoring=scoring)

@@ -16,7 +16,7 @@ from ..model.spec import GameSpec
 from ..runtime.pool import Pool, run_one, usable_cores
 from ..runtime.stop import Stop
 
-# Turns as the kernels take them.
+Longs: TypeAlias = NDArray[np.int64]
 
 # Turns in one form for every scoring that has `Sums`.
 
@@ -35,6 +35,11 @@ def clues_of(spec: GameSpec, guesses: Codes, ids: Codes) -> Clues:
     order = _claim_order(spec.scoring).take(flat, axis=1)
     ranks = ((pegs == pegs[:, None]) & (order < order[:, None])).view(np.uint8).sum(1, np.uint8)
     return Clues(ids.shape[-1], flat, pegs, ranks)
+
+
+def colour_counts(planes: Planes, colours: int) -> NDArray[np.uint8]:
+    """How many pegs of each code have each colour, as (colours, codes)."""
+    return np.stack([(planes == colour).sum(0, np.uint8) for colour in range(colours)])
 
 
 @lru_cache(maxsize=8)
@@ -96,8 +101,6 @@ def turns_of(spec: GameSpec, rows: Sequence[Row]) -> Turns:
     ids = np.array([feedback for _, feedback in distinct], np.int64)
     return Turns(pegs, sums.most[ids], sums.shared[ids])
 
-
-# Sharing the games of a batch among threads.
 
 # Doing the distinct games of a batch, on as many threads as the work is worth.
 

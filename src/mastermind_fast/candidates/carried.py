@@ -1,46 +1,29 @@
-"""Candidates that are carried from turn to turn."""
+"""The trackers whose games carry their candidates from turn to turn, as a bit for each."""
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..jit.decorators import entry, inline
-from ..model.numbering import Planes, multiset_keys
+from ..model.numbering import Codes, Planes
 from ..model.scorings.scoring import BARRED, Sums
 from ..model.spec import GameSpec
 from ..simd.arrays import Bytes, CodeList, as_int, as_size
 from ..simd.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, prefetch, set_bits, store
 from ..simd.tables import aligned, by_block, padded_to_blocks
-from .batches import Rows, count_threads, ids_by_tally, spread, sums_of
-from .listed import Longs, marks, tallies
-
-# Narrowing and splitting the candidates that games carry from turn to turn, as a bit for each secret.
+from . import counting, paired
+from .batches import Longs, Rows, colour_counts, count_threads, first_alike, ids_by_tally, spread, sums_of
+from .listed import Carried, by_multiset, marks, tallies
+from .tracking import ROUNDER, Floats, Guesses, Recounting, Standing, Tracker, opener_kinds
 
 SLICE = 8 * LANES  # secrets: a bit for each fills the lanes
 WORDS = SLICE // 64  # to a slice
 ALL = 0xFF
 AHEAD = 8  # games; so long before their use, ready-made words are fetched
 GROUP = 5  # sets are added up so many at a time, in one group or two
-
-
-class Carried(NamedTuple):
-    """The candidates of some games."""
-
-    words: Longs  # (games, blocks): a bit for each secret of a block that fits
-    planes: Bytes  # for each block of secrets, a row for each place
-    stride: int  # the rows of `planes` from one game's blocks to the next's; 0 if all games share them
-    weights: Longs  # by secret; empty if they are all alike
-
-
-class Standing(NamedTuple):
-    """By game."""
-
-    left: Longs
-    mass: Longs
-    could_win: NDArray[np.bool_]  # whether its last guess was a candidate
 
 
 class Slices(NamedTuple):
@@ -183,26 +166,19 @@ def narrow_sliced(
         standing.mass[game] = _weigh(carried, index) if len(carried.weights) else left
 
 
-class Fits(NamedTuple):
-    """What a small game can afford to have ready."""
-
-    words: Longs  # (guesses, ids, blocks): a bit for each secret that gives the guess that feedback
-    slots: Longs  # by guess: its place among the secrets, or -1
-
-
 @entry
 def narrow_ready(
-    carried: Carried, fits: Fits, games: Longs, codes: Longs, ids: Longs, standing: Standing
+    carried: Carried, sets: Longs, games: Longs, codes: Longs, ids: Longs, standing: Standing
 ) -> None:
-    """The same from ready-made words."""
+    """The same for a bit for each code, from the ready-made `sets` of each guess and id."""
     for item, index in enumerate(games):
         later = as_size(games[as_size(min(item + AHEAD, len(games) - 1))])
         for block in range(0, carried.words.shape[1], WORDS):
-            prefetch(fits.words[as_size(codes[later]), as_size(ids[later]), block:], 0)
+            prefetch(sets[as_size(codes[later]), as_size(ids[later]), block:], 0)
         game, left = as_size(index), 0
-        code, words = as_size(codes[game]), carried.words[game]
-        slot, fitting = fits.slots[code], fits.words[code, as_size(ids[game])]
-        standing.could_win[game] = slot >= 0 and words[as_size(slot >> 6)] >> (slot & LANES - 1) & 1 != 0
+        code, words = codes[game], carried.words[game]
+        fitting = sets[as_size(code), as_size(ids[game])]
+        standing.could_win[game] = words[as_size(code >> 6)] >> (code & LANES - 1) & 1 != 0
         for block in range(as_size(len(words))):
             words[block] &= fitting[block]
             left += set_bits(words[block])
@@ -217,9 +193,8 @@ def narrow_listed(carried: Carried, games: Longs, guesses: Bytes, wanted: Longs,
         left = wins = 0
         for block, word in enumerate(carried.words[game]):
             if word:
-                found = tallies(
-                    carried.planes[game * carried.stride + block * guesses.shape[1] :], guesses[item]
-                )
+                planes = carried.planes[game * carried.stride + block * guesses.shape[1] :]
+                found = tallies(planes, guesses[item])
                 wins |= word & bits(found >> 4 == guesses.shape[1])
                 carried.words[game, block] = word & bits(found == wanted[item])
                 left += set_bits(carried.words[game, block])
@@ -237,12 +212,7 @@ class Parts(NamedTuple):
 
 @entry(compact=True)
 def split_games(
-    carried: Carried,
-    games: Longs,
-    guesses: Bytes,
-    masses: Longs,
-    parts: Parts,
-    entropies: NDArray[np.float64],
+    carried: Carried, games: Longs, guesses: Bytes, masses: Longs, parts: Parts, entropies: Floats
 ) -> None:
     """Each of `games` has a guess: write the bits of its partition. `masses` are those of the candidates."""
     by_tally, weights = parts.by_tally, carried.weights
@@ -260,107 +230,169 @@ def split_games(
                 parts.masses[id_] += weights[block * LANES + as_int(lane)] if len(weights) else 1
         entropy = 0.0
         for met in parts.met[:count]:
-            entropy += parts.masses[met] / masses[game] * math.log2(masses[game] / parts.masses[met])
+            term = parts.masses[met] / masses[game] * math.log2(masses[game] / parts.masses[met])
+            entropy += term + ROUNDER - ROUNDER
             parts.masses[met] = 0
         entropies[game] = entropy
 
 
+# The trackers.
+
+LOOK_UP_IDS = 32  # with more feedbacks, the ready-made sets would outgrow the cache
+MAX_CARRIED_BYTES = 1 << 30
+LATE_BLOCKS = 16  # a game on a large board carries its candidates once they fit in so many blocks
 _SLICE_WORK, _CANDIDATE_WORK = 25, 4  # nanoseconds
 
 
-class Secrets(NamedTuple):
-    """All of a game's secrets, in an order that is the same on every machine."""
+class Carrying(Tracker):
+    """What the trackers here share."""
 
-    codes: Longs
-    words: Longs  # those of a game that has not begun
-    live: Longs  # and its bit for each slice
-    planes: Bytes
-    weights: Longs
-    slices: Slices
+    _carried: Carried
+
+    def split(self, games: Rows, guesses: Guesses, entropies: Floats) -> None:
+        scoring, standing = self._spec.scoring, self.standing
+
+        def task(some: Rows, _: object) -> None:
+            masses, met = np.zeros((2, len(scoring) + 1), np.int64)
+            parts = Parts(ids_by_tally(scoring), np.empty(LANES, np.uint16), masses, met)
+            pegs = guesses.planes.T.take(some, axis=0)
+            split_games(self._carried, some, pegs, standing.mass, parts, entropies)
+
+        work = _CANDIDATE_WORK * int(standing.left.take(games).sum())
+        spread(task, games, work, count_threads(self._workers))
+
+
+class LookingUp(Carrying):
+    """A small board has the secrets that fit each turn ready."""
+
+    def __init__(self, spec: GameSpec, games: int, workers: int | None) -> None:
+        super().__init__(spec, games, workers)
+        sets = counting.bit_sets(spec)
+        self._sets, self._secrets = sets[:-1].reshape(len(spec), len(spec.scoring), -1), sets[-1]
+        weights = np.empty(0, np.int64) if spec.weights is None else spec.weight_of
+        words = np.zeros((games, len(self._secrets)), np.int64)
+        self._carried = Carried(words, by_block(padded_to_blocks(spec.codebook.listing)), 0, weights)
+
+    def restart(self, games: Rows) -> None:
+        super().restart(games)
+        self._carried.words[games] = self._secrets
+
+    def narrow(self, games: Rows, guesses: Guesses, ids: Longs) -> None:
+        narrow_ready(self._carried, self._sets, games, guesses.codes, ids, self.standing)
+
+
+class Slicing(Carrying):
+    """Where the secrets are few, a game carries its candidates from the start."""
+
+    def __init__(self, spec: GameSpec, games: int, workers: int | None) -> None:
+        super().__init__(spec, games, workers)
+        self._new, self._slices = _sliced_secrets(spec)
+        size = games * self._new.words.size
+        words = aligned(-(-size // LANES), np.int64).ravel()[:size]  # so each slice is on a cache line
+        self._carried = self._new._replace(words=words.reshape(games, -1))
+        self._every_slice = counting.pack(np.ones(len(self._slices.sets), np.bool_), LANES).view("<i8")
+        self._live = np.zeros((games, len(self._every_slice)), np.int64)
+
+    def restart(self, games: Rows) -> None:
+        super().restart(games)
+        self._live[games] = self._every_slice  # the words are written when they are first needed
+
+    def split(self, games: Rows, guesses: Guesses, entropies: Floats) -> None:
+        self._carried.words[games[self.standing.left[games] == self._spec.secret_count]] = self._new.words
+        super().split(games, guesses, entropies)
+
+    def narrow(self, games: Rows, guesses: Guesses, ids: Longs) -> None:
+        carried, live, slices = self._carried, self._live, self._slices
+
+        def task(some: Rows, _: object) -> None:
+            space = np.zeros((6 + slices.colours // LANES, LANES), np.uint32)  # its ends keep threads apart
+            space[1:4] = slices.sets.shape[1] - 1
+            chosen = Chosen(space[1], space[2], space[3], space[4:].ravel())
+            as_bytes = carried.words.view(np.uint8)
+            narrow_sliced(carried, as_bytes, live, slices, some, guesses.planes, ids, chosen, self.standing)
+
+        work = _SLICE_WORK * int(np.bitwise_count(live.view(np.uint64)).sum())
+        spread(task, games, work, count_threads(self._workers))
 
 
 @lru_cache(maxsize=3)
-def secrets_of(spec: GameSpec) -> Secrets:
-    """With those of a multiset together, turns empty whole slices."""
+def _sliced_secrets(spec: GameSpec) -> tuple[Carried, Slices]:
+    """What one new game carries, and its slices. With a multiset's secrets together, turns empty many."""
     planes = spec.codebook.planes(spec.secrets)
-    order = multiset_keys(planes, spec.colours).argsort(kind="stable")
+    order = by_multiset(planes, spec.colours)[0]
     planes = planes.take(order, axis=1)
     weights = np.empty(0, np.int64) if spec.weights is None else spec.weights[order]
-    words = _pack(np.ones(len(order), np.bool_), SLICE).view("<i8")
-    live = _pack(np.ones(len(words) // WORDS, np.bool_), LANES).view("<i8")
-    return Secrets(
-        spec.secrets[order], words, live, by_block(padded_to_blocks(planes)), weights, _slice(spec, planes)
-    )
-
-
-@lru_cache(maxsize=3)
-def fits_of(spec: GameSpec) -> Fits:
-    secrets, slots = secrets_of(spec).codes, np.full(len(spec), -1)
-    slots[secrets], ids = np.arange(len(secrets)), spec.matrix.take(secrets, axis=1)
-    return Fits(
-        np.stack([_pack(ids == id_, SLICE) for id_ in range(len(spec.scoring))], axis=1).view("<i8"), slots
-    )
+    words = counting.pack(np.ones((1, len(order)), np.bool_), SLICE).view("<i8")
+    return Carried(words, by_block(padded_to_blocks(planes)), 0, weights), _slice(spec, planes)
 
 
 def _slice(spec: GameSpec, planes: Planes) -> Slices:
     colours, sums = np.arange(spec.colours, dtype=np.uint8)[:, None], sums_of(spec.scoring)
-    counts = np.stack([(planes == colour).sum(0, np.uint8) for colour in range(spec.colours)])
-    held = [_pack(pegs == colours, SLICE) for pegs in planes]
-    held += [_pack(counts > rank, SLICE) for rank in range(spec.pegs)]
-    every = _pack(np.ones(planes.shape[1], np.bool_), SLICE)
+    counts = colour_counts(planes, spec.colours)
+    held = [counting.pack(pegs == colours, SLICE) for pegs in planes]
+    held += [counting.pack(counts > rank, SLICE) for rank in range(spec.pegs)]
+    every = counting.pack(np.ones(planes.shape[1], np.bool_), SLICE)
     sets = np.vstack([*held, *map(np.invert, held), every, np.zeros_like(every)])
     place, share = ((terms == BARRED).sum(1, np.uint8) for terms in (sums.place_weights, sums.shared_weights))
     sums = sums._replace(fewest=sums.fewest + place, most=sums.most + place, shared=sums.shared + share)
     return Slices(by_block(sets).reshape(-1, len(sets), LANES), planes.shape[1], spec.colours, sums)
 
 
-def _pack(masks: NDArray[np.bool_], multiple: int) -> Bytes:
-    """The last axis as bits, filled up with zeros."""
-    filler = np.zeros((*masks.shape[:-1], -masks.shape[-1] % multiple), np.bool_)
-    return np.packbits(np.concatenate([masks, filler], axis=-1), axis=-1, bitorder="little")
+class Pairing(Carrying, Recounting):
+    """A large board under black and white. A game counts by halves until few are left, and then carries."""
+
+    def __init__(self, spec: GameSpec, games: int, workers: int | None) -> None:
+        super().__init__(spec, games, workers)
+        words, rows = np.zeros((games, LATE_BLOCKS), np.int64), LATE_BLOCKS * spec.pegs
+        self._carried = Carried(words, np.zeros((games * rows, LANES), np.uint8), rows, np.empty(0, np.int64))
+
+    def restart(self, games: Rows) -> None:
+        super().restart(games)
+        self._carried.words[games] = 0
+
+    def split(self, games: Rows, guesses: Guesses, entropies: Floats) -> None:
+        early, late = self._by_stage(games)
+        Carrying.split(self, late, guesses, entropies)
+        Recounting.split(self, early, guesses, entropies)
+
+    def narrow(self, games: Rows, guesses: Guesses, ids: Longs) -> None:
+        (early, late), sums = self._by_stage(games), sums_of(self._spec.scoring)
+        tallies = 16 * sums.most[ids[late]].astype(np.int64) + sums.shared[ids[late]]
+        narrow_listed(self._carried, late, guesses.planes.T.take(late, axis=0), tallies, self.standing)
+        super().narrow(early, guesses, ids)
+
+    def _by_stage(self, games: Rows) -> tuple[Rows, Rows]:
+        """Those that count, and those that carry."""
+        carries = self._carried.words[games].any(axis=1)
+        return games[~carries], games[carries]
+
+    def _counts(self, guesses: Codes, ids: Longs, games: Rows) -> Longs:
+        """Games that are alike share a count, but each lists its own candidates."""
+        spec, threads = self._spec, count_threads(self._workers)
+        kinds, has_opened = guesses.copy(), (ids[:, 1:] < 0).all(axis=1)
+        kinds[has_opened, 0] = opener_kinds(spec, spec.codebook.planes(guesses[has_opened, 0]))
+        firsts = first_alike(kinds, ids)
+        counts = paired.count(spec, guesses, ids, firsts, threads, self._carried, games)
+        lists = (firsts < np.arange(len(ids))) & (counts > 1) & (counts <= LATE_BLOCKS * LANES)
+        if lists.any():
+            own = np.arange(lists.sum())
+            paired.count(spec, guesses[lists], ids[lists], own, threads, self._carried, games[lists])
+        if (rest := counts < 0).any():
+            counts[rest] = super()._counts(guesses[rest], ids[rest], games[rest])
+        return counts
+
+    def _masses(self, guesses: Codes, ids: Longs, following: Codes) -> NDArray[Any]:
+        sizes = paired.partition(self._spec, guesses, ids, following, count_threads(self._workers))
+        if (rest := sizes[:, 0] < 0).any():
+            sizes[rest] = super()._masses(guesses[rest], ids[rest], following[rest])
+        return sizes
 
 
-def new_words(secrets: Secrets, games: int) -> Longs:
-    """Unfilled, with each slice on a cache line."""
-    size = games * len(secrets.words)
-    return aligned(-(-size // LANES), np.int64).ravel()[:size].reshape(games, -1)
-
-
-def narrow(
-    carried: Carried,
-    live: Longs,
-    slices: Slices,
-    games: Rows,
-    guesses: Planes,
-    ids: Longs,
-    standing: Standing,
-    workers: int | None,
-) -> None:
-    def job(some: Rows, _: object) -> None:
-        space = np.zeros((6 + slices.colours // LANES, LANES), np.uint32)  # its ends keep other threads off
-        space[1:4] = slices.sets.shape[1] - 1
-        chosen = Chosen(space[1], space[2], space[3], space[4:].ravel())
-        narrow_sliced(
-            carried, carried.words.view(np.uint8), live, slices, some, guesses, ids, chosen, standing
-        )
-
-    spread(
-        job, games, _SLICE_WORK * int(np.bitwise_count(live.view(np.uint64)).sum()), count_threads(workers)
-    )
-
-
-def split(
-    spec: GameSpec,
-    carried: Carried,
-    games: Rows,
-    guesses: Planes,
-    standing: Standing,
-    entropies: NDArray[np.float64],
-    workers: int | None,
-) -> None:
-    def job(some: Rows, _: object) -> None:
-        masses, met = np.zeros((2, len(spec.scoring) + 1), np.int64)
-        parts = Parts(ids_by_tally(spec.scoring), np.empty(LANES, np.uint16), masses, met)
-        split_games(carried, some, guesses.T.take(some, axis=0), standing.mass, parts, entropies)
-
-    spread(job, games, _CANDIDATE_WORK * int(standing.left.take(games).sum()), count_threads(workers))
+def make_tracker(spec: GameSpec, games: int, workers: int | None, *, has_few: bool) -> Tracker:
+    """The quickest for a game that `counting.always_counts`. If it `has_few` secrets, all are carried."""
+    if has_few and games * spec.secret_count // 8 <= MAX_CARRIED_BYTES:
+        is_small = spec.is_small and not spec.definition.words and len(spec.scoring) <= LOOK_UP_IDS
+        return (LookingUp if is_small else Slicing)(spec, games, workers)
+    if paired.serves(spec) and games * LATE_BLOCKS * LANES * spec.pegs <= MAX_CARRIED_BYTES:
+        return Pairing(spec, games, workers)
+    return Recounting(spec, games, workers)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 import numpy as np
@@ -11,14 +12,12 @@ from numpy.typing import NDArray
 from ..errors import ContradictionError, TooLargeError
 from ..model.codebook import MAX_LISTED
 from ..model.history import NO_CODE, Row, contradiction, narrow, require_candidates
-from ..model.numbering import Codes
+from ..model.numbering import Codes, pieces
 from ..model.scorings.scoring import MAX_LISTED_PEGS, Abilities
 from ..model.spec import GameSpec
-from . import bit_sets
-from .batches import fill_rows, first_alike
+from ..runtime.switch import in_numpy
+from .batches import Longs, fill_rows, first_alike
 
-# Counting, listing and sampling candidates, each by the way that suits the game.
-#
 # The modules that need numba are imported when a job is large enough to want them.
 
 if TYPE_CHECKING:
@@ -28,7 +27,9 @@ if TYPE_CHECKING:
 Indexed: TypeAlias = "Codes | Joined"
 
 PLAIN_UP_TO = 1 << 13  # codes; for one position among so few, numpy is as quick as calling a kernel
-LIST_UP_TO = 1 << 22  # the secrets of a larger board are counted by their halves
+LIST_UP_TO = 1 << 22  # the secrets of a larger board are found by their halves
+PAIR_FROM = 1 << 18  # secrets; from here on, a long job counts by ready-made tables of halves
+MAX_SET_BYTES = 1 << 26  # Bulls and Cows needs 45 MB
 _BATCH_LIST_UP_TO = 1 << 25  # secrets; a batch lists so many, if it has a game
 _SECRETS_A_GAME = 1 << 12  # for every so many, since that takes about as long as joining a game's halves
 _DRAWS = 1 << 20  # at a time
@@ -38,15 +39,15 @@ _MOST_PARTS_COUNTED = 1 << 10  # one by one
 def count(spec: GameSpec, rows: Sequence[Row]) -> int:
     if not rows:
         return spec.secret_count
-    if not _is_plain(spec) and _is_listed(spec):
+    if not _is_plain(spec) and _may_list(spec):
         return int(count_many(spec, *_as_batch(rows))[0])
     return len(indexed(spec, rows))
 
 
 def indexed(spec: GameSpec, rows: Sequence[Row]) -> Indexed:
     """The candidates on any board, in an order that is the same on every machine: a `len` and a `take`."""
-    if _is_plain(spec):
-        return _sifted(spec, rows) if spec.definition.secrets else narrow(spec, rows)
+    if _is_plain(spec) or _is_small(spec, 1, len(rows)):
+        return _sifted(spec, rows)
     if _is_listed(spec):
         return _batch(spec, *_as_batch(rows)).candidates()
     from .backtracking import list_few
@@ -59,7 +60,9 @@ def indexed(spec: GameSpec, rows: Sequence[Row]) -> Indexed:
 
 
 def _sifted(spec: GameSpec, rows: Sequence[Row]) -> Codes:
-    """Those of a list of secrets that fit, however many the codes are."""
+    """The candidates by plain scoring. A list of secrets is sifted however many the codes are."""
+    if not spec.definition.secrets:
+        return narrow(spec, rows)
     codes = spec.secrets.copy()
     for guess, feedback in rows:
         codes = codes[spec.score_guess(guess, codes) == feedback]
@@ -95,10 +98,15 @@ def _runs(found: Indexed) -> Iterator[Codes]:
         yield found.take(np.arange(start, min(start + _DRAWS, len(found))))
 
 
-def partition(
-    spec: GameSpec, rows: Sequence[Row], guess: int, workers: int | None = None
-) -> NDArray[np.int64]:
-    """The size of each part. Where the candidates are too many to score, each part is counted."""
+def partition(spec: GameSpec, rows: Sequence[Row], guess: int, workers: int | None = None) -> Longs:
+    """The size of each part."""
+    if not _is_listed(spec) and _is_paired(spec, len(spec.scoring)):
+        return np.asarray(partition_many(spec, *_as_batch(rows), np.array([guess]), workers)[0])
+    return _parts(spec, rows, guess, workers)
+
+
+def _parts(spec: GameSpec, rows: Sequence[Row], guess: int, workers: int | None) -> Longs:
+    """Where the candidates are too many to score, each part is counted."""
     ids = len(spec.scoring)
     found = candidates(spec, rows) if spec.codebook.is_listable else indexed(spec, rows)
     if not isinstance(found, np.ndarray) and len(found) > _DRAWS and ids <= _MOST_PARTS_COUNTED:
@@ -167,9 +175,25 @@ def always_counts(spec: GameSpec, *, with_parts: bool) -> bool:
     return bool((spec.colours + 1) ** -(-spec.pegs // 2) <= MAX_HALVES) and (has_parts or not with_parts)
 
 
-def count_many(spec: GameSpec, guesses: Codes, ids: Codes, workers: int | None = None) -> NDArray[np.int64]:
-    if bit_sets.are_affordable(spec):
-        return bit_sets.counts(spec, guesses, ids)
+def count_many(spec: GameSpec, guesses: Codes, ids: Codes, workers: int | None = None) -> Longs:
+    counts = np.empty(len(ids), np.int64)
+    if _has_sets(spec, ids):
+        for rows, fitting in _fitting(spec, guesses, ids):
+            counts[rows] = np.bitwise_count(fitting.view(np.uint64)).sum(axis=1, dtype=np.int32)
+    elif _is_small(spec, *ids.shape) or (spec.codebook.is_listable and not _has_sums(spec)):
+        _by_game(spec, counts, guesses, ids, workers, lambda game, codes: counts.put(game, len(codes)))
+    elif _is_paired(spec, len(ids)):
+        from . import paired
+
+        counts = paired.count(spec, guesses, ids, first_alike(guesses, ids), workers)
+        if (rest := counts < 0).any():
+            counts[rest] = _count_unpaired(spec, guesses[rest], ids[rest], workers)
+    else:
+        return _count_unpaired(spec, guesses, ids, workers)
+    return counts
+
+
+def _count_unpaired(spec: GameSpec, guesses: Codes, ids: Codes, workers: int | None) -> Longs:
     is_worth_listing = spec.secret_count <= min(_BATCH_LIST_UP_TO, len(ids) * _SECRETS_A_GAME)
     if _is_listed(spec) or (_may_list(spec) and is_worth_listing):
         return _batch(spec, guesses, ids, workers).counts()
@@ -177,20 +201,19 @@ def count_many(spec: GameSpec, guesses: Codes, ids: Codes, workers: int | None =
         from .halves import count_games
 
         return count_games(spec, guesses, ids, workers)
-    if not spec.codebook.is_listable:
-        return np.array([count(spec, as_rows(*game)) for game in zip(guesses, ids, strict=True)], np.int64)
-    counts = np.empty(len(ids), np.int64)
-    _by_game(spec, counts, guesses, ids, workers, lambda game, codes: counts.put(game, len(codes)))
-    return counts
+    return np.array([count(spec, as_rows(*game)) for game in zip(guesses, ids, strict=True)], np.int64)
 
 
 def mask_many(spec: GameSpec, guesses: Codes, ids: Codes, workers: int | None = None) -> NDArray[np.bool_]:
-    if bit_sets.are_affordable(spec):
-        return bit_sets.masks(spec, guesses, ids)
-    if _is_listed(spec):
+    has_sets = _has_sets(spec, ids)
+    if not has_sets and _is_listed(spec) and not _is_small(spec, *ids.shape):
         return _batch(spec, guesses, ids, workers).masks()
     masks = np.zeros((len(ids), len(spec)), np.bool_)
-    _by_game(spec, masks, guesses, ids, workers, lambda game, codes: masks[game].put(codes, True))
+    if has_sets:
+        for rows, fitting in _fitting(spec, guesses, ids):
+            masks[rows] = np.unpackbits(fitting.view(np.uint8), axis=1, count=len(spec), bitorder="little")
+    else:
+        _by_game(spec, masks, guesses, ids, workers, lambda game, codes: masks[game].put(codes, True))
     return masks
 
 
@@ -202,15 +225,22 @@ def partition_many(
     workers: int | None = None,
     *,
     by_mass: bool = False,
-) -> NDArray[np.int64]:
+) -> Longs:
     """The size of each part, or its mass."""
     by_mass = by_mass and spec.weights is not None
-    if _is_listed(spec):
+    sizes, is_small = np.empty((len(ids), len(spec.scoring)), np.int64), _is_small(spec, *ids.shape)
+    if not is_small and _is_paired(spec, len(ids) if _is_listed(spec) else sizes.size):
+        from . import paired
+
+        sizes = paired.partition(spec, guesses, ids, following, workers)
+        for game in np.flatnonzero(sizes[:, 0] < 0).tolist():
+            sizes[game] = _parts(spec, as_rows(guesses[game], ids[game]), following[game], workers)
+        return sizes
+    if not is_small and _is_listed(spec):
         return _batch(spec, guesses, ids, workers).partitions(following, by_mass=by_mass)
-    sizes = np.empty((len(ids), len(spec.scoring)), np.int64)
-    if not spec.codebook.is_listable:  # and so it has no weights
+    if not is_small and not spec.codebook.is_listable:  # and so it has no weights
         for game, guess in enumerate(following.tolist()):
-            sizes[game] = partition(spec, as_rows(guesses[game], ids[game]), guess, workers)
+            sizes[game] = _parts(spec, as_rows(guesses[game], ids[game]), guess, workers)
         return sizes
 
     def split(game: int, codes: Codes) -> None:
@@ -231,12 +261,72 @@ def _by_game(
     *more: Codes,
 ) -> None:
     """Have `write` make each distinct game's result from its candidates. `more` tells games apart too."""
+    find = _sifted if _is_listed(spec) else candidates
 
     def fill(games: Codes, _: object) -> None:
         for game in games:
-            write(game, candidates(spec, as_rows(guesses[game], ids[game])))
+            write(game, find(spec, as_rows(guesses[game], ids[game])))
 
     fill_rows(results, fill, first_alike(guesses, ids, *more), len(spec), workers)
+
+
+# The candidates of many games from a ready-made bit set for every turn, which a small game can afford.
+
+
+@lru_cache(maxsize=3)
+def bit_sets(spec: GameSpec) -> Longs:
+    """The secrets that fit each guess and feedback id, in that order. The last row has them all."""
+    secrets = pack(spec.is_secret(np.arange(len(spec))), 64)
+    sets = np.stack([pack(spec.matrix == id_, 64) & secrets for id_ in range(len(spec.scoring))], axis=1)
+    return np.vstack([sets.reshape(-1, len(secrets)), secrets]).view("<i8")
+
+
+def pack(masks: NDArray[np.bool_], multiple: int) -> NDArray[np.uint8]:
+    """The last axis as bits, filled up with zeros."""
+    packed = np.packbits(masks, axis=-1, bitorder="little")
+    filler = np.zeros((*masks.shape[:-1], -packed.shape[-1] % (multiple // 8)), np.uint8)
+    return np.concatenate([packed, filler], axis=-1)
+
+
+def _fitting(spec: GameSpec, guesses: Codes, ids: Codes) -> Iterator[tuple[slice, Longs]]:
+    """Runs of games, each with the bit sets of its candidates."""
+    sets = bit_sets(spec)
+    for rows in pieces(len(guesses), sets[0].nbytes + 8 * ids.shape[1]):
+        turns = np.maximum(guesses[rows] * len(spec.scoring) + ids[rows], -1)
+        fitting = sets.take(np.full(len(turns), -1), axis=0)
+        for turn in turns.T:
+            fitting &= sets.take(turn, axis=0)
+        yield rows, fitting
+
+
+# Which way suits a game and a job.
+
+
+def numpy_work(spec: GameSpec, turns: int) -> int:
+    """About the nanoseconds in which plain scoring finds one game's candidates."""
+    return 4 * spec.secret_count * spec.pegs + 30_000 * (turns + 1)
+
+
+def _is_small(spec: GameSpec, games: int, turns: int, *, kind: str = "listed") -> bool:
+    """Whether plain scoring is to do a job that `listed` could. This counts the job's work."""
+    return _is_listed(spec) and in_numpy(kind, games * numpy_work(spec, turns))
+
+
+def _has_sets(spec: GameSpec, ids: Codes) -> bool:
+    parts = len(spec.scoring)  # each takes a pass over the score matrix
+    if not spec.codebook.is_listable or parts > 256 or parts * len(spec) ** 2 // 8 > MAX_SET_BYTES:
+        return False
+    return (spec.is_small and parts <= 32) or not _is_small(spec, *ids.shape, kind="bit sets")
+
+
+def _is_paired(spec: GameSpec, counts: int) -> bool:
+    """Whether `paired` is to do a job. Its tables pay once the other ways have been at work for a second."""
+    if spec.secret_count < PAIR_FROM or not spec.scoring.splits_by_multiset:
+        return False
+    from .paired import serves
+
+    work = counts * min(spec.secret_count // 8, 1 << 23)
+    return serves(spec) and not in_numpy(("paired", spec.pegs, spec.colours), work)
 
 
 def _has_sums(spec: GameSpec) -> bool:
@@ -279,7 +369,7 @@ def as_rows(guesses: Codes, ids: Codes) -> list[Row]:
 _LABELS_UP_TO = 1 << 46  # with one more feedback id of 16 bits, they still fit
 
 
-def joint_labels(answers: Iterable[NDArray[Any]], secrets: int) -> NDArray[np.int64]:
+def joint_labels(answers: Iterable[NDArray[Any]], secrets: int) -> Longs:
     """From each guess's feedback ids by secret: numbers that are equal just where all of those are."""
     labels, bound = np.zeros(secrets, np.int64), 1
     for ids in answers:

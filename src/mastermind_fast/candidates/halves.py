@@ -22,8 +22,18 @@ from ..simd.arrays import Bytes, as_int, blocks_for, first_lanes
 from ..simd.lanes import LANES, bits, is_set, load, lowest_bit
 from ..simd.tables import by_block, padded_to_blocks
 from .backtracking import list_few
-from .batches import Clues, Rows, clues_of, fill_rows, first_alike, run_interruptibly, sums_of
-from .listed import Longs, fitting_multisets
+from .batches import (
+    Clues,
+    Longs,
+    Rows,
+    clues_of,
+    colour_counts,
+    fill_rows,
+    first_alike,
+    run_interruptibly,
+    sums_of,
+)
+from .listed import fitting_multisets
 
 # Joining the left and right halves of codes that fit a history together.
 
@@ -239,11 +249,7 @@ class Joined:
         return codes
 
     def _pegs(self, picks: Longs) -> Planes:
-        colours, unnamed, repeats = (
-            self._palette.colours,
-            self._palette.unnamed,
-            self._spec.definition.repeats,
-        )
+        colours, unnamed, repeats = self._palette.colours, self._palette.unnamed, self._pairing.repeats
         joined = self._halves[0][picks[0]] * self._palette.halves + self._halves[1][picks[1]]
         pegs: Planes = colours[BoardNumbering(self._spec.pegs, len(colours), True, None).planes(joined)]
         is_blank = pegs == _BLANK
@@ -317,4 +323,4 @@ def _multisets(size: int, colours: int) -> tuple[NDArray[np.uint8], tuple[Longs,
         firsts, step = np.unique(multiset_keys(grown, colours), return_index=True, return_inverse=True)[1:]
         examples = grown[:, firsts]
         steps.append(step.reshape(colours, -1))
-    return np.stack([(examples == colour).sum(0, np.uint8) for colour in range(colours + 1)], 1), tuple(steps)
+    return colour_counts(examples, colours + 1).T.copy(), tuple(steps)

@@ -1,20 +1,31 @@
 """Candidates from a list of the secrets, by multiset."""
 
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..jit.decorators import entry, inline, kernel
-from ..model.numbering import Codes, multiset_keys
+from ..model.numbering import Codes, Planes, multiset_keys
 from ..model.scorings.scoring import Sums
 from ..model.spec import GameSpec
 from ..runtime.stop import Stop
 from ..simd.arrays import Bytes, as_int, as_size, blocks_for, first_lanes
 from ..simd.lanes import LANES, Lanes, bits, count_up, is_set, lanes, load, lowest_bit, set_bits, store, where
 from ..simd.tables import by_block, padded_to_blocks
-from .batches import Clues, Rows, clues_of, fill_rows, first_alike, ids_by_tally, run_interruptibly, sums_of
+from .batches import (
+    Clues,
+    Longs,
+    Rows,
+    clues_of,
+    colour_counts,
+    fill_rows,
+    first_alike,
+    ids_by_tally,
+    run_interruptibly,
+    sums_of,
+)
 
 # Which of 64 multisets, or of 64 secrets, fit the clues of a game. Each answer is a word of bits.
 
@@ -54,8 +65,6 @@ def fitting_secrets(word: int, planes: Bytes, clues: Clues, game: int, sums: Sum
 
 # The candidates of many games, among secrets that are listed by multiset.
 
-Longs: TypeAlias = NDArray[np.int64]
-
 
 class Listing(NamedTuple):
     """A game's secrets, with those of a multiset together."""
@@ -66,6 +75,15 @@ class Listing(NamedTuple):
     counts: Bytes  # for each block of multisets, a row for each colour
     nothing: Bytes  # a zero for each colour
     sums: Sums
+
+
+class Carried(NamedTuple):
+    """The candidates of some games."""
+
+    words: Longs  # (games, blocks): a bit for each secret of a block that fits
+    planes: Bytes  # for each block of secrets, a row for each place
+    stride: int  # the rows of `planes` from one game's blocks to the next's; 0 if all games share them
+    weights: Longs  # by secret; empty if they are all alike
 
 
 class Job(NamedTuple):
@@ -209,7 +227,7 @@ class ListedGames:
         self._spec, self._guesses, self._ids, self._workers = spec, guesses, ids, workers
         self._listing = listing_of(spec)
         self._most_runs = len(self._listing.starts) + len(self._listing.codes) // LANES + 1
-        self._work = (self._most_runs + spec.pegs**2) * (1 + ids.shape[1])
+        self._work = (self._most_runs + spec.pegs**2) * (1 + ids.shape[1]) // 2
 
     def counts(self) -> NDArray[np.int64]:
         counts = np.empty(len(self._ids), np.int64)
@@ -274,14 +292,21 @@ def listing_of(spec: GameSpec) -> Listing:
 def _list_secrets(spec: GameSpec) -> Listing:
     codes, sums = spec.secret_at(np.arange(spec.secret_count)), sums_of(spec.scoring)
     planes = spec.codebook.planes(codes)
-    keys = np.zeros(len(codes), np.int64)  # where the multisets say nothing, one stands for them all
-    if sums.shared_weights.any():
-        keys = multiset_keys(planes, spec.colours)
-    order = keys.argsort()
-    starts = np.flatnonzero(np.diff(keys[order], prepend=-1, append=-1))
+    # Where the multisets say nothing, one stands for them all.
+    order, starts = by_multiset(planes if sums.shared_weights.any() else planes[:1] * 0, spec.colours)
     planes = planes.take(order, axis=1)
-    examples = planes[:, starts[:-1]]
-    counts = np.stack([(examples == colour).sum(0, np.uint8) for colour in range(spec.colours)])
-    nothing = np.zeros(spec.colours, np.uint8)
-    planes, counts = (by_block(padded_to_blocks(rows)) for rows in (planes, counts))
-    return Listing(codes[order], planes, starts, counts, nothing, sums)
+    counts, nothing = count_blocks(planes[:, starts[:-1]], spec.colours), np.zeros(spec.colours, np.uint8)
+    return Listing(codes[order], by_block(padded_to_blocks(planes)), starts, counts, nothing, sums)
+
+
+def by_multiset(planes: Planes, colours: int) -> tuple[Longs, Longs]:
+    """An order that puts anagrams together, and where those of each multiset start; and then the end."""
+    keys = multiset_keys(planes, colours)
+    order = keys.argsort(kind="stable")
+    keys.sort()
+    return order, np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
+
+
+def count_blocks(planes: Planes, colours: int) -> Bytes:
+    """For each block of codes, a row for each colour: how many pegs have it."""
+    return by_block(padded_to_blocks(colour_counts(planes, colours)))

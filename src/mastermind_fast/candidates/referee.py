@@ -8,12 +8,17 @@ from numpy.typing import NDArray
 
 from ..errors import TooLargeError
 from ..model.numbering import Planes
-from ..model.scorings.scoring import FeedbackIds
+from ..model.scorings.scoring import MAX_LISTED_PEGS, FeedbackIds
 from ..model.spec import GameSpec
+from ..runtime.switch import in_numpy
 from . import counting
-from .tracking import Floats, Guesses, Tracker, make_tracker, opener_kinds
+from .batches import colour_counts, first_alike
+from .tracking import Floats, Guesses, Recounting, Tracker, opener_kinds
 
 Mask: TypeAlias = NDArray[np.bool_]
+
+CARRY_UP_TO = 1 << 16  # secrets; with more, the first turns are quicker counted
+_TURNS_AHEAD = 4  # new games are charged for so many, so that a large batch starts with the kernels
 
 
 class Detail(IntEnum):
@@ -48,12 +53,27 @@ class Referee:
     def __init__(
         self, spec: GameSpec, games: int, detail: Detail, workers: int | None, *, hard: bool
     ) -> None:
-        self._spec, self._detail = spec, detail
+        self._spec, self._detail, self._workers = spec, detail, workers
         self.secrets = np.zeros((spec.pegs, games), np.uint8)
         has_matrix = spec.is_small and not spec.definition.words  # a word is slower to find than to score
         self._numbers = np.zeros(games, np.int64) if has_matrix else None  # of the secrets
         self._hints = _Hints(spec.pegs, games) if hard else None
-        self._tracker = make_tracker(spec, games, workers) if detail else None
+        has_kernels = spec.pegs <= MAX_LISTED_PEGS and spec.scoring.sums() is not None
+        self._has_few = has_kernels and spec.secret_count <= CARRY_UP_TO
+        self._tracker: Tracker | None = None
+        self._first: Recounting | None = None  # the tracker, for as long as the work is small
+        if detail and self._has_few and self._is_small(_TURNS_AHEAD * games):
+            self._tracker = self._first = Recounting(spec, games, workers)
+        elif detail:
+            self._tracker = self._quickest_tracker()
+
+    def _is_small(self, moves: int) -> bool:
+        return in_numpy("tracking", self._detail * moves * counting.numpy_work(self._spec, 4))
+
+    def _quickest_tracker(self) -> Tracker:
+        from .carried import make_tracker
+
+        return make_tracker(self._spec, self.secrets.shape[1], self._workers, has_few=self._has_few)
 
     @property
     def left(self) -> NDArray[np.int64] | None:
@@ -84,6 +104,8 @@ class Referee:
         won = ids == self._spec.scoring.win
         if not self._tracker:
             return Verdicts(valid, ids, won)
+        if self._first and not self._is_small(len(ids)):
+            self._tracker, self._first = self._first.hand_over(self._quickest_tracker()), None
         standing = self._tracker.standing
         is_open = valid & (standing.left > 1)  # any other game has nothing left to learn
         games = np.flatnonzero(is_open)
@@ -95,16 +117,11 @@ class Referee:
 
     def _expect(self, tracker: Tracker, games: NDArray[np.intp], guesses: Guesses) -> Floats:
         """The first turn is by far the dearest, and many games open alike."""
-        bits, is_new = (
-            np.zeros(guesses.planes.shape[1]),
-            tracker.standing.left[games] == self._spec.secret_count,
-        )
-        new = games[is_new]
-        _, firsts, kinds = np.unique(
-            opener_kinds(self._spec, guesses.planes[:, new]), return_index=True, return_inverse=True
-        )
-        tracker.split(np.concatenate([new[firsts], games[~is_new]]), guesses, bits)
-        bits[new] = bits[new[firsts[kinds]]]
+        is_new = tracker.standing.left[games] == self._spec.secret_count
+        bits, new = np.zeros(guesses.planes.shape[1]), games[is_new]
+        firsts = new[first_alike(opener_kinds(self._spec, guesses.planes[:, new]))]
+        tracker.split(np.concatenate([new[firsts == new], games[~is_new]]), guesses, bits)
+        bits[new] = bits[firsts]
         return bits
 
     def _score(self, guesses: Guesses) -> FeedbackIds:
@@ -126,7 +143,7 @@ class _Hints:
 
     def forbid(self, allowed: Mask, guesses: Planes, secrets: Planes, colours: int) -> None:
         """Clear each game's row of `allowed` where `admit` would refuse the guess."""
-        counts = np.stack([(guesses == colour).sum(0, np.uint8) for colour in range(colours)])
+        counts = colour_counts(guesses, colours)
         for pegs, hidden, in_place, copies in zip(
             guesses, secrets, self._in_place, self._copies, strict=True
         ):

@@ -1,7 +1,8 @@
 """Following the candidates of many games from turn to turn."""
 
+import math
 from abc import ABC, abstractmethod
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,17 +11,18 @@ from ..forking import lazy
 from ..model.numbering import Codes, Planes, multiset_keys, pieces
 from ..model.scorings.scoring import MAX_LISTED_PEGS
 from ..model.spec import GameSpec, Symmetry
-from ..simd.lanes import LANES
-from . import carried, counting, paired
-from .batches import Rows, count_threads, first_alike, sums_of
-from .carried import Carried, Fits, Standing, narrow_listed, narrow_ready
-from .listed import Longs
+from . import counting
+from .batches import Longs, Rows, count_threads
 
-# The guesses of one turn in many games.
+Floats: TypeAlias = NDArray[np.float64]
+
+# Added to a term of an entropy and taken off again, this rounds it to 48 bits after the point. Such terms
+# add up exactly, so every tracker gets the same bits in whatever order it meets the parts.
+ROUNDER = 16.0
 
 
 class Guesses:
-    """A column of pegs for each game. Where a game takes no turn, they may be any colours."""
+    """Those of one turn: a column of pegs for each game. Where a game takes no turn, any colours."""
 
     def __init__(self, spec: GameSpec, planes: Planes) -> None:
         self._spec, self.planes = spec, planes
@@ -39,14 +41,12 @@ def opener_kinds(spec: GameSpec, guesses: Planes) -> Codes:
     return spec.codebook.numbering.numbers(guesses)
 
 
-# Following the candidates of many games from turn to turn, each kind of game in the way that suits it.
+class Standing(NamedTuple):
+    """By game."""
 
-Floats: TypeAlias = NDArray[np.float64]
-
-CARRY_UP_TO = 1 << 16  # secrets; with more, the first turns are quicker counted
-LOOK_UP_IDS = 32  # with more feedbacks, the ready-made words would outgrow the cache
-MAX_CARRIED_BYTES = 1 << 30
-LATE_BLOCKS = 16  # a game on a large board carries its candidates once they fit in so many blocks
+    left: Longs
+    mass: Longs
+    could_win: NDArray[np.bool_]  # whether its last guess was a candidate
 
 
 class Tracker(ABC):
@@ -70,63 +70,6 @@ class Tracker(ABC):
         """Take a turn, and bring `standing` up to date."""
 
 
-class Carrying(Tracker):
-    """Where the secrets are few, a game carries its candidates from the start."""
-
-    def __init__(self, spec: GameSpec, games: int, workers: int | None) -> None:
-        super().__init__(spec, games, workers)
-        self._words = carried.new_words(self._secrets, games)
-        self._live = np.zeros((games, len(self._secrets.live)), np.int64)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("_secrets", "_fits")}
-
-    @lazy
-    def _secrets(self) -> carried.Secrets:
-        return carried.secrets_of(self._spec)
-
-    @property
-    def _carried(self) -> Carried:
-        return Carried(self._words, self._secrets.planes, 0, self._secrets.weights)
-
-    def restart(self, games: Rows) -> None:
-        super().restart(games)
-        self._live[games] = self._secrets.live  # the words are written when they are first needed
-
-    def split(self, games: Rows, guesses: Guesses, entropies: Floats) -> None:
-        self._words[games[self.standing.left[games] == self._spec.secret_count]] = self._secrets.words
-        carried.split(
-            self._spec, self._carried, games, guesses.planes, self.standing, entropies, self._workers
-        )
-
-    def narrow(self, games: Rows, guesses: Guesses, ids: Longs) -> None:
-        carried.narrow(
-            self._carried,
-            self._live,
-            self._secrets.slices,
-            games,
-            guesses.planes,
-            ids,
-            self.standing,
-            self._workers,
-        )
-
-
-class LookingUp(Carrying):
-    """A small board has the secrets that fit each turn ready."""
-
-    @lazy
-    def _fits(self) -> Fits:
-        return carried.fits_of(self._spec)
-
-    def restart(self, games: Rows) -> None:
-        super().restart(games)
-        self._words[games] = self._secrets.words
-
-    def narrow(self, games: Rows, guesses: Guesses, ids: Longs) -> None:
-        narrow_ready(self._carried, self._fits, games, guesses.codes, ids, self.standing)
-
-
 class Recounting(Tracker):
     """Any game that can be counted. It keeps the turns that ruled something out, and counts afresh."""
 
@@ -141,9 +84,11 @@ class Recounting(Tracker):
     def split(self, games: Rows, guesses: Guesses, entropies: Floats) -> None:
         for piece in pieces(len(games), 1 + len(self._spec.scoring) // 4):
             some = games[piece]
-            shares = self._masses(*self._history(some), guesses.codes[some])
-            shares = shares / self.standing.mass[some, None]
-            entropies[some] = (shares * np.log2(1 / np.where(shares > 0, shares, 1))).sum(axis=1)
+            masses = self._masses(*self._history(some), guesses.codes[some])
+            rows, parts = np.nonzero(masses)[0], masses[masses > 0]
+            wholes = self.standing.mass[some[rows]]
+            logs = np.fromiter(map(math.log2, (wholes / parts).tolist()), float)  # as in the kernels
+            entropies[some] = np.bincount(rows, parts / wholes * logs + ROUNDER - ROUNDER, len(some))
 
     def narrow(self, games: Rows, guesses: Guesses, ids: Longs) -> None:
         if not len(games):
@@ -164,6 +109,14 @@ class Recounting(Tracker):
         is_idle = standing.left[games] == before
         self._turns[:, games[is_idle], turn[is_idle]] = -1
 
+    def hand_over(self, other: Tracker) -> Tracker:
+        """Bring a new tracker to where this one stands."""
+        other.restart(np.arange(len(self.standing.left)))
+        for codes, ids in self._turns.transpose(2, 0, 1).copy():
+            guesses = Guesses(self._spec, self._spec.codebook.planes(codes.clip(0)))
+            other.narrow(np.flatnonzero(ids >= 0), guesses, ids)
+        return other
+
     def _history(self, games: Rows) -> tuple[Codes, Longs]:
         turns = self._turns[:, games]
         guesses, ids = turns[..., : np.count_nonzero((turns[1] >= 0).any(axis=0))].copy(order="C")
@@ -175,74 +128,3 @@ class Recounting(Tracker):
     def _masses(self, guesses: Codes, ids: Longs, following: Codes) -> NDArray[Any]:
         threads = count_threads(self._workers)
         return counting.partition_many(self._spec, guesses, ids, following, threads, by_mass=True)
-
-
-class Pairing(Recounting):
-    """A large board under black and white. A game counts by halves until few are left, and then carries."""
-
-    def __init__(self, spec: GameSpec, games: int, workers: int | None) -> None:
-        super().__init__(spec, games, workers)
-        words, rows = np.zeros((games, LATE_BLOCKS), np.int64), LATE_BLOCKS * spec.pegs
-        self._carried = Carried(words, np.zeros((games * rows, LANES), np.uint8), rows, np.empty(0, np.int64))
-
-    def restart(self, games: Rows) -> None:
-        super().restart(games)
-        self._carried.words[games] = 0
-
-    def split(self, games: Rows, guesses: Guesses, entropies: Floats) -> None:
-        early, late = self._by_stage(games)
-        carried.split(
-            self._spec, self._carried, late, guesses.planes, self.standing, entropies, self._workers
-        )
-        super().split(early, guesses, entropies)
-
-    def narrow(self, games: Rows, guesses: Guesses, ids: Longs) -> None:
-        (early, late), sums = self._by_stage(games), sums_of(self._spec.scoring)
-        tallies = 16 * sums.most[ids[late]].astype(np.int64) + sums.shared[ids[late]]
-        narrow_listed(self._carried, late, guesses.planes.T.take(late, axis=0), tallies, self.standing)
-        super().narrow(early, guesses, ids)
-
-    def _by_stage(self, games: Rows) -> tuple[Rows, Rows]:
-        """Those that count, and those that carry."""
-        carries = self._carried.words[games].any(axis=1)
-        return games[~carries], games[carries]
-
-    def _counts(self, guesses: Codes, ids: Longs, games: Rows) -> Longs:
-        """Games that are alike share a count, but each lists its own candidates."""
-        kinds, has_opened = guesses.copy(), (ids[:, 1:] < 0).all(axis=1)
-        kinds[has_opened, 0] = opener_kinds(self._spec, self._spec.codebook.planes(guesses[has_opened, 0]))
-        firsts, counts = first_alike(kinds, ids), np.empty(len(ids), np.int64)
-        leads = firsts == np.arange(len(ids))
-        counts[leads] = self._count_each(guesses[leads], ids[leads], games[leads])
-        counts = counts[firsts]
-        lists = ~leads & (games >= 0) & (counts > 1) & (counts <= LATE_BLOCKS * LANES)
-        if lists.any():
-            self._count_each(guesses[lists], ids[lists], games[lists])
-        return counts
-
-    def _count_each(self, guesses: Codes, ids: Longs, games: Rows) -> Longs:
-        counts, keyed = np.empty(len(ids), np.int64), paired.have_keys(self._spec, ids)
-        turns = guesses[keyed], ids[keyed]
-        counts[keyed] = paired.count(self._spec, *turns, games[keyed], self._carried, self._workers)
-        if not keyed.all():
-            counts[~keyed] = super()._counts(guesses[~keyed], ids[~keyed], games[~keyed])
-        return counts
-
-    def _masses(self, guesses: Codes, ids: Longs, following: Codes) -> NDArray[Any]:
-        """Each part is counted as a history of its own."""
-        parts = len(self._spec.scoring)
-        longer = np.column_stack([guesses, following]).repeat(parts, axis=0)
-        told = np.column_stack([ids.repeat(parts, axis=0), np.tile(np.arange(parts), len(ids))])
-        return self._counts(longer, told, np.full(len(told), -1)).reshape(-1, parts)
-
-
-def make_tracker(spec: GameSpec, games: int, workers: int | None) -> Tracker:
-    """For a game that `counting.always_counts`."""
-    has_kernels = spec.pegs <= MAX_LISTED_PEGS and spec.scoring.sums() is not None
-    carried_bytes = games * spec.secret_count // 8
-    if has_kernels and spec.secret_count <= CARRY_UP_TO and carried_bytes <= MAX_CARRIED_BYTES:
-        is_small = spec.is_small and not spec.definition.words and len(spec.scoring) <= LOOK_UP_IDS
-        return (LookingUp if is_small else Carrying)(spec, games, workers)
-    if paired.serves(spec) and games * LATE_BLOCKS * LANES * spec.pegs <= MAX_CARRIED_BYTES:
-        return Pairing(spec, games, workers)
-    return Recounting(spec, games, workers)

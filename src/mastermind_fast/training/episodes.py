@@ -14,7 +14,7 @@ from ..analysis.grading import read_secrets
 from ..analysis.guessing import next_guesses
 from ..candidates import counting
 from ..candidates.batches import count_threads
-from ..candidates.referee import Detail, Mask, Referee, check_detail
+from ..candidates.referee import Mask, Referee, check_detail
 from ..checks import MAX_ARRAY_BYTES
 from ..errors import MastermindError, TooLargeError, quote
 from ..formats.trees.json_tree import read_game
@@ -74,23 +74,12 @@ class Episodes:
         self.turns = np.zeros(count, np.int64)
         self.is_over = np.ones(count, np.bool_)
         self._most_bits = most_bits(spec)
-        self._is_sound = (
-            False  # until the first reset, and from a change that was cut short to the next reset
-        )
+        self._is_sound = False  # until the first reset, and from a change that was cut short to the next
         self._referee = self._new_referee()
-        if detail:
-            self._compile(detail)
 
     def _new_referee(self) -> Referee:
         detail = REWARDS[self._reward].detail
         return Referee(self.spec, len(self.turns), detail, self._workers, hard=self.hard)
-
-    def _compile(self, detail: Detail) -> None:
-        """Play a move now, so that the workers that are forked or spawned later find the kernels ready."""
-        code = self._source.draw(np.random.default_rng(0), 1)
-        trial = Referee(self.spec, 1, detail, 1, hard=False)
-        trial.start(np.zeros(1, np.intp), code)
-        trial.judge(code, np.ones(1, np.bool_))
 
     def observation_space(self) -> spaces.Box:
         high = np.full(self.boards.shape[1:], self.spec.colours - 1, self.boards.dtype)
