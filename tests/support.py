@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.game import make_game, spec_of
+from mastermind_fast.game import defined_game, spec_of
 from mastermind_fast.model.definition import define_board
 from mastermind_fast.model.scorings import SCORINGS
 from mastermind_fast.strategy import tree_of
@@ -35,7 +35,7 @@ def boards(most=130):
         for symbols, leading_zero in (("12345678"[:colours], True), ("10234567"[:colours], False))
         if repeats or pegs <= colours
     ]
-    games = (make_game(define_board(*rule)) for rule in rules)
+    games = (defined_game(define_board(*rule)) for rule in rules)
     return st.sampled_from(sorted((g for g in games if len(g) <= most), key=len, reverse=True))
 
 
@@ -55,9 +55,9 @@ def games(most=130):
 def family(draw, most=130, scorings=tuple(SCORINGS)):
     """A game of any scoring, whose secrets may be fewer than its codes."""
     definition = spec_of(draw(games(most))).definition._replace(scoring=draw(st.sampled_from(scorings)))
-    game, apart = make_game(definition), draw(st.sampled_from(["no", "no", "listed", "repeats"]))
+    game, apart = defined_game(definition), draw(st.sampled_from(["no", "no", "listed", "repeats"]))
     if apart == "repeats" and game.repeats and not definition.words and 1 < game.pegs <= game.colours:
-        return make_game(definition._replace(repeats=False, guess_repeats=True))
+        return defined_game(definition._replace(repeats=False, guess_repeats=True))
     if apart == "listed":
         rng = draw(st.randoms(use_true_random=True))
         return game.with_secrets(sorted(rng.choices(range(len(game)), k=rng.randint(1, len(game)))))

@@ -30,16 +30,10 @@ MEMBERS = {
     for member, value in vars(base).items()
     if not member.startswith("_") and hasattr(value, "__get__") and member not in getattr(kind, "_fields", ())
 }
-PENDING = {
-    *("best_guesses", "suggest", "rank_guesses", "openers", "Opener"),
-    *("check_certificate", "NoCertificateError", "FileTooLargeError"),
-    *("evaluate", "Evaluation", "grade", "GradedMove", "review", "review_many", "ReviewedMove"),
-    "read",
-}
 
 
 def each(things):
-    return pytest.mark.parametrize("name", [name for name in things if name.split(".")[0] not in PENDING])
+    return pytest.mark.parametrize("name", list(things))
 
 
 def unexplained(function):
@@ -76,7 +70,7 @@ def test_it_pickles_under_the_package(name):
     assert b"mastermind_fast." not in data and pickle.loads(data) is EXPORTS[name]
 
 
-@each(name for name, value in EXPORTS.items() if dataclasses.is_dataclass(value))
+@each(["Turn", *(name for name, value in EXPORTS.items() if dataclasses.is_dataclass(value))])
 def test_the_types_of_its_fields_can_be_looked_up(name):
     """Postponed annotations would be sought in the package, and not where the class is written."""
     assert typing.get_type_hints(EXPORTS[name])

@@ -21,7 +21,7 @@ from .runtime.checkpoint import Checkpoint
 from .runtime.interrupts import one_interrupt
 from .runtime.pool import count_workers
 from .runtime.progress import Progress, Reporter, reporter
-from .strategy import Strategy, strategy_of, tree_of
+from .strategy import Strategy, tree_of
 
 
 @public
@@ -56,7 +56,7 @@ def check_certificate(
     spec = None if game is None else spec_of(game)
     played = certificate.check(path, count_workers(workers, None), reporter(progress), checkpoint)
     if spec is None:
-        return strategy_of(played)
+        return Strategy(played)
     name, secrets, proved = files.name_of(path), played.secrets, f"It proves this: {played.statement}"
     if not (
         spec.definition.has_codes_of(played.spec.definition)
@@ -65,7 +65,7 @@ def check_certificate(
         raise StrategyFileError(f"{name} is not about {game!r}. {proved}")
     if not np.array_equal(spec.weight_of[secrets], played.spec.weight_of[secrets]):
         raise StrategyFileError(f"{name} is for other weights. {proved}")
-    return strategy_of(played)
+    return Strategy(played)
 
 
 @public

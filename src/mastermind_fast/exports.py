@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_type_hints
 
 Exported = TypeVar("Exported", bound=Callable[..., Any])
 
@@ -12,6 +12,8 @@ def public(exported: Exported) -> Exported:
 
     It is the outermost decorator, and `__init__.pyi` lists the name.
     """
+    if dataclasses.is_dataclass(exported) or hasattr(exported, "_fields"):
+        exported.__annotations__ = get_type_hints(exported)  # while its module is the one that can tell
     exported.__module__ = "mastermind_fast"
     return exported
 

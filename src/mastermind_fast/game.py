@@ -97,7 +97,7 @@ class Game:
         720
         """
         digits = checks.integer(digits, "digits", 1, MAX_PEGS)
-        return make_game(
+        return defined_game(
             define_board(digits, None, False, symbols, leading_zero, guess_repeats, scoring, bulls=True)
         )
 
@@ -129,7 +129,7 @@ class Game:
                 raise MastermindError("the list has no words without repeats")
         definition = define_words(listed, guesses, scoring, accents=accents)
         spelt = (spell(word, accents=definition.accents) for word in listed)
-        return _marked(make_game(definition), any(starmap(gt, pairwise(spelt))))
+        return _marked(defined_game(definition), any(starmap(gt, pairwise(spelt))))
 
     def with_secrets(self, codes: ArrayLike) -> Game:
         """The game with the same codes and numbers, and only these `codes` as secrets, with their weights.
@@ -138,7 +138,7 @@ class Game:
         <Game(4, 6) with 2 secrets>
         """
         chosen = self._spec.codebook.checked(codes).ravel()
-        return _marked(make_game(define_fewer_secrets(self._spec, chosen)), (np.diff(chosen) < 0).any())
+        return _marked(defined_game(define_fewer_secrets(self._spec, chosen)), (np.diff(chosen) < 0).any())
 
     def with_weights(
         self,
@@ -167,7 +167,7 @@ class Game:
             if weights is None:
                 raise MastermindError("`common` goes with `weights`, which say what is common")
             weights = by_rank(self._spec, weights, checks.integer(common, "common", 1))
-        return _marked(make_game(define_weights(self._spec, weights, colours)), self._is_reordered)
+        return _marked(defined_game(define_weights(self._spec, weights, colours)), self._is_reordered)
 
     @property
     def weights(self) -> NDArray[np.int64] | None:
@@ -477,9 +477,9 @@ class Game:
         return counting.partition_many(self._spec, codes, ids, following)
 
 
-def make_game(definition: Definition, bulls: bool = False) -> Game:
-    """The game of a definition that is already checked. Pickles of the first release give `bulls` apart."""
-    return game_of(make_spec(definition._replace(bulls=True) if bulls else definition))
+def defined_game(definition: Definition) -> Game:
+    """The game of a definition that is already checked."""
+    return game_of(make_spec(definition))
 
 
 def game_of(spec: GameSpec) -> Game:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from html import escape
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -268,9 +269,7 @@ class Strategy:
         )
 
     def _repr_html_(self) -> str:
-        from .formats.notebook import summary
-
-        return summary(self._played)
+        return _summary(self._played)
 
     def __getstate__(self) -> dict[str, Any]:
         fields = {name: getattr(self._played, name) for name in _PICKLED}
@@ -282,10 +281,6 @@ class Strategy:
         fields = {name: state[name] for name in _PICKLED if name in state}
         rows = tuple(Row(*row) for row in state["rows"])
         Strategy.__init__(self, GameTree(spec_of(state["game"]), history=rows, **fields), state["game"])
-
-
-def strategy_of(played: GameTree) -> Strategy:
-    return Strategy(played)
 
 
 def tree_of(strategy: Strategy) -> GameTree:
@@ -308,3 +303,26 @@ def load(path: str | os.PathLike[str], game: Game | None = None) -> Strategy:
     from .formats.trees import files
 
     return Strategy(files.load(path, None if game is None else spec_of(game)))
+
+
+def _summary(played: GameTree) -> str:
+    """For a notebook. Under weights, the bars show chances."""
+    masses, is_weighted = played.masses, played.spec.weights is not None
+    table = [_row("th", "guesses", "secrets", "chance" if is_weighted else None, "")]
+    for guesses, (count, mass) in enumerate(zip(played.distribution, masses, strict=True), 1):
+        bar = f'<div style="background:#4878a8;height:0.8em;width:{200 * mass / max(masses):.0f}px"></div>'
+        table.append(
+            _row("td", guesses, f"{count:,}", f"{mass / sum(masses):.2%}" if is_weighted else None, bar)
+        )
+    mass_of_all = f"mass {sum(masses):,}, " if is_weighted else ""
+    return (
+        f"<p><b>Strategy</b> for <code>{escape(repr(played.spec))}</code>: "
+        f"opener <code>{escape(played.opener)}</code>, total {played.total:,}, {mass_of_all}"
+        f"average {played.average:.4f}, worst {played.worst}{played.proof_note}</p>"
+        f"{f'<p>{escape(played.claim)}</p>' if played.claim else ''}"
+        f"<table>{''.join(table)}</table>"
+    )
+
+
+def _row(tag: str, *cells: object) -> str:
+    return f"<tr>{''.join(f'<{tag}>{cell}</{tag}>' for cell in cells if cell is not None)}</tr>"

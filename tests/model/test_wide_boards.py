@@ -13,7 +13,7 @@ from support import boards, codes_of, secrets_of, text_of
 import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.candidates.backtracking import list_few
-from mastermind_fast.game import make_game, spec_of
+from mastermind_fast.game import defined_game, spec_of
 from mastermind_fast.model.history import Row
 
 SCORINGS = pytest.mark.parametrize("scoring", ["black-white", "black"])
@@ -107,7 +107,7 @@ def test_few_candidates_are_counted_on_any_board(pegs, colours, scoring):
 
 @given(boards(700), st.sampled_from(["black-white", "black"]), st.randoms(use_true_random=True))
 def test_backtracking_lists_the_candidates(board, scoring, rng):
-    game = make_game(spec_of(board).definition._replace(scoring=scoring))
+    game = defined_game(spec_of(board).definition._replace(scoring=scoring))
     codes, secret = codes_of(game), rng.choice(secrets_of(game))
     played = rng.choices(codes, k=rng.choice([0, 1, 1, 2, 3, 90]))
     history = [(one, reference.score(one, secret, scoring=scoring)) for one in played]

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from .. import checks
 from ..candidates import counting
 from ..candidates.batches import first_alike
+from ..exports import public
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard
 from ..model.history import History, Row, parse_history
@@ -27,6 +28,7 @@ from ..search.greedy.tasks import JobKind, first_guesses
 # One guess, on any board.
 
 
+@public
 def suggest(
     game: Game,
     history: History = (),
@@ -36,9 +38,18 @@ def suggest(
     hard: bool = False,
     seed: int = 0,
 ) -> str:
-    """The guess to play after `history`.
+    """The text of the guess to play next, on a board of any size.
 
-    With no `rule`, it is that of "expected-guesses" on a small game, and that of "sampled" on a large one.
+    Args:
+        game: The game.
+        history: The (guess, feedback) pairs so far, from the game's start.
+        rule: One of `solve`, or "sampled". By default that on a large game, and else "expected-guesses".
+        consistent: Guess only candidates.
+        hard: Keep to Wordle's hard mode.
+        seed: For the rules "random" and "sampled".
+
+    >>> mm.suggest(mm.Game(), [("1122", (1, 0))], "minimax")
+    '1344'
     """
     spec = spec_of(game)
     rule, seed = rule_for(spec, rule), check_seed(seed)
@@ -72,6 +83,7 @@ class _Group(NamedTuple):
     members: NDArray[np.uint32]  # the candidates, end to end
 
 
+@public
 def best_guesses(
     game: Game,
     guesses: ArrayLike,
@@ -83,9 +95,16 @@ def best_guesses(
     seed: int = 0,
     workers: int | None = None,
 ) -> Codes:
-    """For each game, the guess that `solve` opens with after its turns, or -1 where no code fits.
+    """For each game of a batch, the number of the guess that `suggest` gives, or -1 where no code fits.
 
-    The games are two (games, turns) arrays padded with -1. The rule "sampled" gives the guess of `suggest`.
+    Args:
+        game: The game.
+        guesses, feedback_ids: The turns so far, as two (games, turns) arrays padded with -1.
+        rule, consistent, hard, seed: As in `suggest`.
+        workers: How many threads to use; by default all.
+
+    >>> mm.best_guesses(mm.Game(), [[-1], [7]], [[-1], [5]])
+    array([ 7, 93])
     """
     spec, rule, seed = spec_of(game), check_any_rule(rule), check_seed(seed)
     if rule != SAMPLED:

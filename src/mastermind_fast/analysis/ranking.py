@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from .. import checks
 from ..candidates.counting import candidates
 from ..errors import TooLargeError
-from ..exports import public
+from ..exports import public, short_repr
 from ..game import Game, spec_of
 from ..model.history import History
 from ..model.numbering import Codes
@@ -37,18 +37,25 @@ MAX_RANKED = 1 << 22  # guesses in one list, each of which takes about 500 bytes
 @public
 @dataclass(frozen=True)
 class RankedGuess:
-    """A guess, and how it splits the candidates."""
+    """A guess, and how it splits the candidates.
+
+    It makes so many `parts`, of which the `largest` and the `expected_size` count candidates. `entropy` is in
+    bits, and `chance` is that of winning at once. `sampled` names the fields that rest on a sample.
+    """
 
     guess: str
     is_candidate: bool
     parts: int
     largest: int
     expected_size: float
-    entropy: float  # bits
-    chance: float = field(default=math.nan, kw_only=True)  # of winning at once; older pickles have none
-    sampled: tuple[str, ...] = field(default=(), kw_only=True)  # the fields that rest on a sample
+    entropy: float
+    chance: float = field(default=math.nan, kw_only=True)  # older pickles have none
+    sampled: tuple[str, ...] = field(default=(), kw_only=True)
+
+    __repr__ = short_repr
 
 
+@public
 def rank_guesses(
     game: Game,
     history: History = (),
@@ -58,9 +65,18 @@ def rank_guesses(
     *,
     hard: bool = False,
 ) -> list[RankedGuess]:
-    """The `top` guesses after `history`, the best first; None for all that can win or split.
+    """The best guesses at one position, the best first.
 
-    "first" and "random" list the candidates, the heaviest first, and then in ascending order.
+    Args:
+        game: The game.
+        history: The (guess, feedback) pairs so far, from the game's start.
+        rule: One of `solve`. "first" and "random" list the candidates, the heaviest and lowest first.
+        top: How many to list; None for all that can win or split.
+        consistent: List only candidates.
+        hard: Keep to Wordle's hard mode.
+
+    >>> [(move.guess, move.largest) for move in mm.rank_guesses(mm.Game(), top=2)]
+    [('1122', 256), ('1133', 256)]
     """
     rule, top = check_rule(rule), None if top is None else checks.integer(top, "top", 0)
     if not (spec := spec_of(game)).codebook.is_listable:
@@ -195,8 +211,12 @@ _OPENERS_A_WORKER = 16  # from so many on, the workers finish together if each b
 @public
 @dataclass(frozen=True)
 class Opener(RankedGuess):
+    """A first guess, with the `total` and the `worst` case that a rule reaches from it."""
+
     total: int
     worst: int
+
+    __repr__ = short_repr
 
 
 # `astuple` and data frames go by the order of the fields, in which those that go by keyword belong last.
@@ -205,10 +225,21 @@ Opener.__dataclass_fields__ = dict(
 )
 
 
+@public
 def openers(
     game: Game, rule: Rule = "minimax", *, workers: int | None = None, progress: Reporter | None = None
 ) -> list[Opener]:
-    """The lowest first guess of each kind, with the total and worst case that `rule` reaches; best first."""
+    """The lowest first guess of each kind, with the total and worst case that it leads to, the best first.
+
+    Args:
+        game: The game.
+        rule: One of `solve`, which plays the later guesses.
+        workers: How many threads to use; by default all.
+        progress: Called now and then with a `Progress`.
+
+    >>> [(opener.guess, opener.total) for opener in mm.openers(mm.Game(3, 4))]
+    [('112', 209), ('123', 216), ('111', 235)]
+    """
     from ..search.greedy.compiled import distinct_openers
 
     rule, report, workers = check_rule(rule), reporter(progress), count_workers(workers, None)

@@ -19,7 +19,7 @@ from support import (
 
 import mastermind_fast as mm
 from mastermind_fast import reference
-from mastermind_fast.game import make_game, spec_of
+from mastermind_fast.game import defined_game, spec_of
 from mastermind_fast.model.definition import define_board
 from mastermind_fast.search.greedy import measures, ranking
 from mastermind_fast.simd import tables
@@ -60,7 +60,7 @@ def test_a_rule_of_ones_own_is_the_reference(data, game, path):
         mm.Game(6, 4),
         mm.Game(7, 7, repeats=False),
         mm.Game.bulls_and_cows(leading_zero=False),
-        make_game(define_board(5, None, True, "12034", False)),
+        defined_game(define_board(5, None, True, "12034", False)),
     ],
     ids=repr,
 )

@@ -14,7 +14,7 @@ import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.candidates import backtracking
 from mastermind_fast.candidates.batches import board_of, turns_of
-from mastermind_fast.game import make_game, spec_of
+from mastermind_fast.game import defined_game, spec_of
 from mastermind_fast.model.history import parse_history
 from mastermind_fast.runtime.stop import Stop
 from mastermind_fast.search.sampling import drawing, rule
@@ -59,7 +59,7 @@ def feeble(monkeypatch):
 
 @given(boards(130), COUNTS, st.integers(0, 3), st.integers(0, 999))
 def test_annealing_finds_the_candidates_and_no_other_code(board, scoring, turns, seed):
-    game = make_game(spec_of(board).definition._replace(scoring=scoring))
+    game = defined_game(spec_of(board).definition._replace(scoring=scoring))
     spec, (_, history) = spec_of(game), puzzle(game, turns, seed)
     told = turns_of(spec, parse_history(spec, history))
     found, fit = annealed(board_of(spec), told, Effort(200, 0, 40_000, 40_000, 0), seed, Stop())
