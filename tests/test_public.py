@@ -26,7 +26,7 @@ MEMBERS = {
     for name, kind in NAMES.items()
     if inspect.isclass(kind)
     for base in kind.__mro__
-    if base.__module__.startswith("mastermind_fast")
+    if base in NAMES.values()
     for member, value in vars(base).items()
     if not member.startswith("_") and hasattr(value, "__get__") and member not in getattr(kind, "_fields", ())
 }

@@ -55,7 +55,7 @@ class Columns(records.Columns):
     >>> columns = mm.read.Columns({"word": "Wort"})
     >>> columns.check()
     Traceback (most recent call last):
-    mastermind_fast.errors.MastermindError: --column word: no file has a header with 'Wort' for that
+    mastermind_fast.MastermindError: --column word: no file has a header with 'Wort' for that
     """
 
     def __init__(self, names: Mapping[str, str] | None = None, *, weights_from: Source | None = None) -> None:

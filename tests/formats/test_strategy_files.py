@@ -14,7 +14,7 @@ from support import ROOT, RULES, codes_of, family, games, problems, replayed, sa
 import mastermind_fast as mm
 from mastermind_fast.formats.trees import files, json_tree, knuth
 from mastermind_fast.game import spec_of
-from mastermind_fast.strategy import strategy_of, tree_of
+from mastermind_fast.strategy import tree_of
 
 DATA = ROOT / "tests" / "data"
 JSON, NOTATION = (DATA / "version-1.json").read_text(), (DATA / "version-1.txt").read_text()
@@ -29,7 +29,7 @@ TWO_BY_THREE = "9(12: 1, 2, 1; 0, 4(11x); 1)"
 
 
 def parse(text):
-    return strategy_of(files.parse(text))
+    return mm.Strategy(files.parse(text))
 
 
 @pytest.mark.parametrize("name", ["tree.json", "tree.txt", "tree.tree", "tree.games"])
