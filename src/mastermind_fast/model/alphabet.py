@@ -188,6 +188,8 @@ _GREEK_ACCENT = re.compile("(?<=[\u0391-\u03a9])\N{COMBINING ACUTE ACCENT}")
 
 def spell(word: str, *, accents: bool = True) -> Letters:
     """A word's letters, case folded."""
+    if word.isascii() and word.isalpha():  # as nearly all of a long list are
+        return tuple(word.lower())
     clean = visible(word).strip()
     if not clean.isprintable() or len(clean.split()) != 1:
         raise InvalidCodeError(f"a word must be printable text with no space, not {quote(word)}")
@@ -214,6 +216,8 @@ def spell_all(words: Iterable[object], *, accents: bool = True) -> dict[Letters,
 
 def _shown(word: str) -> str:
     """The list's own spelling, in lower case. Folding would lose a final sigma, for one."""
+    if word.isascii():
+        return word.strip().lower()
     clean = visible(word).strip()
     lower, folded = unicodedata.normalize("NFKC", clean).lower(), fold(clean)
     return lower if lower == folded or fold(lower) == folded else folded
@@ -221,7 +225,9 @@ def _shown(word: str) -> str:
 
 def odd_symbols(words: Iterable[str]) -> set[str]:
     """The characters that are no letters, in a list that is mostly letters, as one of equations is not."""
-    counts = Counter("".join(words))
+    if (text := "".join(words)).isalpha():
+        return set()
+    counts = Counter(text)
     odd = {character for character in counts if unicodedata.category(character)[0] not in "LM"}
     return odd if 2 * sum(counts[character] for character in odd) <= counts.total() else set()
 

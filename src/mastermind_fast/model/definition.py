@@ -113,7 +113,7 @@ def define_words(
         shown = spell_all([*words, *checks.items(guesses, "a list of words")], accents=accents)
     rows = list(shown)
     pegs = checks.integer(len(rows[0]), "the length of the words", 1, MAX_LISTED_PEGS)
-    symbols = tuple(sorted({letter for row in rows for letter in row}))
+    symbols = tuple(sorted(set().union(*rows)))
     checks.integer(len(symbols), "the number of distinct letters", 1, MAX_LETTERS)
     repeats = any(len(set(row)) < pegs for row in rows)
     definition = Definition(
