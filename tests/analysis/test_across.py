@@ -1,6 +1,8 @@
 import math
 import random
+from unittest import mock
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +13,8 @@ from mastermind_fast import reference
 from mastermind_fast.analysis import across
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.history import parse_history
+from mastermind_fast.runtime import switch
+from mastermind_fast.search.greedy import boards as scan
 from mastermind_fast.search.greedy import ranking
 
 WORDS = ["bat", "cat", "hat", "mat", "rat", "tab", "tan", "ant", "cot", "cut", "net", "ten"]
@@ -71,9 +75,32 @@ def test_the_guess_is_a_sure_win_or_the_best(game, rng, boards, turns, skew):
 @pytest.mark.parametrize("colours", [None, [1, 1, 1, 1, 1, 3, 9]])
 def test_twins_and_long_lists_of_candidates(colours, path, monkeypatch):
     monkeypatch.setattr(ranking, "_TWINS_FROM", 0)
-    monkeypatch.setattr(across, "_TASK_PAIRS", 1)
+    monkeypatch.setattr(scan, "_TASK_PAIRS", 1)
     for turns in (0, 1):
         check(mm.Game(3, 7).with_weights(colours=colours), random.Random(turns), 2 + turns, turns)
+
+
+@given(
+    family(scorings=("black-white", "by-place")),
+    st.randoms(use_true_random=True),
+    st.integers(2, 6),
+    st.sampled_from([0, 0, 1, 10, 30]),
+)
+def test_numpy_and_the_kernel_agree_on_every_cost(game, rng, count, skew):
+    game = game.with_weights([rng.randint(1, 2**skew) for _ in game.secrets])
+    spec, secrets = spec_of(game), game.secrets.tolist()
+    sets = (sorted(rng.sample(secrets, rng.randint(1, len(secrets)))) for _ in range(count))
+    boards = [across.OpenBoard((), np.array(some)) for some in sets] * rng.randint(1, 2)
+    costs, found = across._costs, []
+
+    def noted(problem, *more):
+        found.append((problem.in_numpy, costs(problem, *more).tolist()))
+        return costs(problem, *more)
+
+    for allowance in (math.inf, -1):
+        with mock.patch.object(switch, "ALLOWANCE", allowance), mock.patch.object(across, "_costs", noted):
+            across.rank_across(spec, boards, 1, hard=False)
+    assert found == [(True, found[1][1]), (False, found[0][1])]
 
 
 def test_the_threads_change_nothing():

@@ -15,6 +15,7 @@ from ...model.spec import GameSpec
 Longs: TypeAlias = NDArray[np.int64]
 
 LOG_SCALE = 2**32  # the fixed point of `n_log_n`
+BIT = 1 << 24  # in the units of `board_costs`. Each part is rounded alone, so their order cannot break a tie.
 # Under weights a cost may pass 64 bits, so it is two words: the high one counts in 2²³.
 LOW_BITS, LOG_BITS, MASS_BITS, TABLE_BITS = 23, 40, 40, 16
 LOW = (1 << LOW_BITS) - 1
@@ -37,6 +38,21 @@ def exact_costs(spec: GameSpec, rule: str, masses: Longs) -> tuple[Longs, Longs]
     high, low = (np.add.reduceat(parts * word, starts) for word in (factors >> LOW_BITS, factors & LOW))
     high += (low >> LOW_BITS) - (bonus * wins << LOG_BITS - LOW_BITS)
     return high, (low & LOW) << MASS_BITS | LIGHTEST - wins
+
+
+def board_costs(masses: Longs) -> Longs:
+    """For one of several boards: each row's sum of m·log₂ m, as a share of its mass.
+
+    The steps are the kernel's, in single precision and with its quick logarithm, `log2_below`.
+    """
+    cells = np.flatnonzero(masses > 1)
+    mass = masses.take(cells).astype(np.float32)
+    halves, exponents = np.frexp(mass)
+    fraction = 2 * halves - 1
+    bulge = fraction * (fraction - 1) * (fraction * np.float32(0.152) - np.float32(0.415))
+    logs = (exponents - 1).astype(np.float32) + fraction + bulge
+    costs = (mass * np.float32(BIT / masses[0].sum()) * logs).astype(np.int32)
+    return np.bincount(cells // masses.shape[1], costs, len(masses)).astype(np.int64)
 
 
 def checked_costs(

@@ -27,7 +27,8 @@ def part_sizes(
     """A row of part sizes, or masses, for each of `guesses`, which ascend, some rows at a time."""
     spec, by_mass = problem.spec, by_mass and problem.spec.weights is not None
     if problem.in_numpy:
-        sizes = partial(_sizes_in_numpy, spec, position.members, by_mass)
+        weights = spec.weight_of[position.members] if by_mass else None
+        sizes = partial(masses_in_numpy, spec, position.members, weights)
     else:
         from .compiled import part_sizer
 
@@ -39,7 +40,10 @@ def part_sizes(
         yield sizes(guesses[start : start + step])
 
 
-def _sizes_in_numpy(spec: GameSpec, members: NDArray[np.uint32], by_mass: bool, guesses: Codes) -> Longs:
+def masses_in_numpy(
+    spec: GameSpec, members: NDArray[np.uint32], weights: Longs | None, guesses: Codes
+) -> Longs:
+    """A row for each guess: the masses of its parts, or with no `weights` their sizes."""
     if not spec.is_small:
         ids = spec.scoring.table(spec.codebook.planes(guesses), spec.codebook.planes(members))
     else:
@@ -48,10 +52,8 @@ def _sizes_in_numpy(spec: GameSpec, members: NDArray[np.uint32], by_mass: bool, 
     for rows in pieces(len(guesses), 8 * len(members)):
         some = table[rows]
         cells = ids[rows] + np.arange(0, some.size, len(spec.scoring))[:, None]
-        weights = (
-            np.tile(spec.weight_of[members], len(some)) if by_mass else None
-        )  # a mass is exact as a float
-        some[:] = np.bincount(cells.ravel(), weights, some.size).reshape(some.shape)
+        tiled = None if weights is None else np.tile(weights, len(some))  # a mass is exact as a float
+        some[:] = np.bincount(cells.ravel(), tiled, some.size).reshape(some.shape)
     return table
 
 
