@@ -69,10 +69,8 @@ def test_both_sides_give_one_guess_and_one_ranking(data, game, rule, hard):
     plain, quick = on_both_sides(mm.best_guesses, game, guesses, ids, rule, seed=2, **options)
     assert plain.tolist() == quick.tolist()
     history = history_of(game, guesses[0], ids[0])
-    if game.count(history) > 1:
-        assert set(on_both_sides(mm.suggest, game, history, rule, seed=2, **options)) == {
-            game.decode(plain)[0]
-        }
+    plain, quick = on_both_sides(mm.suggest, game, history, rule, seed=2, **options)
+    assert plain == quick
     top = data.draw(st.sampled_from([1, 5, None]))
     plain, quick = on_both_sides(mm.rank_guesses, game, history, rule, top, **options)
     assert plain == quick

@@ -22,8 +22,7 @@ _SHORT_SCAN = 1024  # a scan by anagram or by place costs about as much as so ma
 
 def choose(problem: Problem, position: Position, rule: Rule, seed: int = 0) -> int:
     """The rule's guess at one position, with no tree behind it."""
-    if len(position) > 1:
-        problem = JobKind("grow", problem, rule).assigned(1, len(position), len(position))
+    problem = JobKind("grow", problem, rule).assigned(1, len(position), len(position))
     task = GrowTask(problem, rule, seed, [position], descend=False)
     return int((grow_trees(task, Stop()) if task.is_brief else run_one(grow_trees, task))[0][0, GUESS])
 
