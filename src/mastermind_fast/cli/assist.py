@@ -135,18 +135,18 @@ class Conversation:
 
     def _show(self) -> bool:
         """Show where the game stands, and say whether it goes on."""
+        if not (unfinished := self._half_answered):
+            print()
         try:
             self._report.take_up(self._states[-1])
+            self._guess = unfinished or self._report.advise()
         except (ContradictionError, NoneFoundError) as error:
             self._guess = None
-            print()
+            if unfinished:
+                print()
             self._report.show_suspects(self._states[-1], error)
             say(f"Type `{self._fix_usage}` to change a row, or `u` to undo.")
             return True
-        self._guess = self._half_answered
-        if self._guess is None:
-            print()
-            self._guess = self._report.advise()
         return self._guess is not None
 
     def _help(self) -> None:
@@ -251,7 +251,7 @@ class Conversation:
         self._states.append(histories)
 
 
-class Standing(NamedTuple):
+class BoardFacts(NamedTuple):
     """What is known of one board."""
 
     turns: int
@@ -285,28 +285,28 @@ class Report(NamedTuple):
         """Show what is left and the next guess, and return that unless the game is won."""
         helper = self.helper
         with Meter("thinking"):
-            guess, standings = None if helper.solved else helper.suggest(), self._standings()
-        for number, board in enumerate(standings, 1):
+            guess, facts = None if helper.solved else helper.suggest(), self._facts()
+        for number, board in enumerate(facts, 1):
             if board.unlisted:
                 (tell if self.as_json else say)(
                     f"Board {number}: " * (self.boards > 1) + _unlisted_remark(board)
                 )
         if self.as_json:
-            self._emit(guess, standings)
+            self._emit(guess, facts)
             return guess
-        turns = max(board.turns for board in standings)
+        turns = max(board.turns for board in facts)
         if self.boards > 1:
-            self._show_boards(standings, listing=self.listing)
+            self._show_boards(facts, listing=self.listing)
         if guess is None:
             found = (
                 f"all {self.boards:,} boards,"
                 if self.boards > 1
-                else f"the code is {standings[0].likeliest[0]}, found"
+                else f"the code is {facts[0].likeliest[0]}, found"
             )
             say(f"Solved: {found} in {plural(turns, 'guess')}.")
             return None
         if self.boards == 1:
-            say(_what_is_left(standings[0]))
+            say(_what_is_left(facts[0]))
         try:
             if self.listing and self.boards == 1:
                 self.show_candidates()
@@ -321,7 +321,7 @@ class Report(NamedTuple):
     def _by_board(self, value: Any) -> list[Any]:
         return list(value) if self.boards > 1 else [value]
 
-    def _standings(self) -> list[Standing]:
+    def _facts(self) -> list[BoardFacts]:
         helper = self.helper
         histories, left, at_least, unlisted = map(
             self._by_board, (helper.history, helper.left, helper.at_least, helper.unlisted)
@@ -329,13 +329,13 @@ class Report(NamedTuple):
         names_some = any(unlisted) or any(count and count <= FEW for count in left)
         chances = self._by_board(helper.candidates(FEW)) if names_some else [[]] * self.boards
         return [
-            Standing(len(rows), _is_won(helper.game, rows), [code for code, _ in some], *facts)
-            for rows, some, *facts in zip(histories, chances, left, at_least, unlisted, strict=True)
+            BoardFacts(len(rows), _is_won(helper.game, rows), [code for code, _ in some], *counts)
+            for rows, some, *counts in zip(histories, chances, left, at_least, unlisted, strict=True)
         ]
 
-    def _emit(self, guess: str | None, standings: list[Standing]) -> None:
+    def _emit(self, guess: str | None, facts: list[BoardFacts]) -> None:
         boards: list[dict[str, Any]] = []
-        for board in standings:
+        for board in facts:
             state = (
                 {"solved": board.solved}
                 if self.boards > 1
@@ -362,21 +362,21 @@ class Report(NamedTuple):
         if self.boards > 1:
             fields = {"guess": guess, "boards": boards}
         else:
-            fields = {"guess": guess or standings[0].likeliest[0], **boards[0]}
+            fields = {"guess": guess or facts[0].likeliest[0], **boards[0]}
         with redirect_stdout(self.objects):
             display.emit(**fields, **ranking, solved=guess is None)
 
     def show_candidates(self) -> None:
         if self.boards > 1:
-            self._show_boards(self._standings(), listing=True)
+            self._show_boards(self._facts(), listing=True)
             return
         with Meter("listing"):
             chances = self.helper.candidates()
         _show_chances(chances)
 
-    def _show_boards(self, standings: list[Standing], *, listing: bool) -> None:
+    def _show_boards(self, facts: list[BoardFacts], *, listing: bool) -> None:
         chances = self.helper.candidates() if listing else []
-        for index, board in enumerate(standings):
+        for index, board in enumerate(facts):
             if board.solved:
                 say(f"Board {index + 1}: won with {board.likeliest[0]}, at guess {board.turns}.")
                 continue
@@ -422,7 +422,7 @@ def _codes_left(count: int, few: Sequence[str] | None) -> str:
     return f"{plural(count, 'code')} left{': ' + ', '.join(few) if few else ''}."
 
 
-def _what_is_left(board: Standing) -> str:
+def _what_is_left(board: BoardFacts) -> str:
     if board.left is not None:
         return _codes_left(board.left, board.few) + " That is the answer." * (board.left == 1)
     if board.at_least:
@@ -430,7 +430,7 @@ def _what_is_left(board: Standing) -> str:
     return f"{_NONE_FOUND} Check the rows, or go on."
 
 
-def _unlisted_remark(board: Standing) -> str:
+def _unlisted_remark(board: BoardFacts) -> str:
     words = ", ".join(board.likeliest[:4]) + f" and {board.at_least - 4:,} more" * (board.at_least > 4)
     fit = f"word {words} does" if board.left == 1 else f"words {words} do"
     way_on = "" if board.solved else " Check the rows, or go on among the allowed words."

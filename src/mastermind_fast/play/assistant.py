@@ -26,7 +26,7 @@ from ..model.rules import SAMPLED, Rule
 from ..model.spec import GameSpec, make_spec
 from ..model.weights import define_more_secrets
 from ..strategy import Strategy, tree_of
-from .host import PICKLE_VERSION, Boards, check_version
+from .host import PICKLE_VERSION, GameInProgress, check_version
 
 if TYPE_CHECKING:
     from ..analysis.across import OpenBoard
@@ -49,7 +49,7 @@ class RankedAcross:
 
 
 @public
-class Assistant(Boards):
+class Assistant(GameInProgress):
     """Suggests guesses for a game that is played elsewhere. It pickles in mid-game.
 
     With several boards, a feedback, `history`, `left`, `at_least`, `unlisted` and `candidates()` are lists

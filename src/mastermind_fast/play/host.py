@@ -28,7 +28,7 @@ def check_version(state: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in state.items() if name != "version"}
 
 
-class Boards(ABC):
+class GameInProgress(ABC):
     """Boards that get the same guesses, each until it is won. Users see one board's values without a list."""
 
     def __init__(self, game: Game, boards: int) -> None:
@@ -76,7 +76,7 @@ class Boards(ABC):
 
 
 @public
-class Host(Boards):
+class Host(GameInProgress):
     """Hides a secret, and answers guesses. It pickles in mid-game, with its secret.
 
     With several boards, a feedback, `history` and `secret` are lists with an entry for each board. A call
