@@ -18,7 +18,7 @@ from support import codes_of, family, python, secrets_of, text_of
 import mastermind_fast as mm
 import mastermind_fast.training
 from mastermind_fast.game import spec_of
-from mastermind_fast.training import drawing
+from mastermind_fast.training import episodes
 
 PEGS, TEXT = "Mastermind-v0", "MastermindText-v0"
 REWARDS = ["shaped", "win", "step", "bits", "expected-bits"]
@@ -226,7 +226,7 @@ def drawn(count=3000, **options):
 
 @pytest.mark.parametrize("listed_up_to", [0, 100])
 def test_secrets_are_drawn_by_weight_and_kept_apart(monkeypatch, listed_up_to):
-    monkeypatch.setattr(drawing, "_LISTED_UP_TO", listed_up_to)
+    monkeypatch.setattr(episodes, "_LISTED_UP_TO", listed_up_to)
     plain = mm.Game(1, 4)
     weighted = plain.with_weights([1, 1, 2, 4])
     assert drawn(game=weighted) == pytest.approx([1 / 8, 1 / 8, 1 / 4, 1 / 2], rel=0.15)

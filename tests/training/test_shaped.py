@@ -12,7 +12,7 @@ from support import family, weighted
 import mastermind_fast as mm
 import mastermind_fast.training
 from mastermind_fast.game import spec_of
-from mastermind_fast.training.actions import write_actions
+from mastermind_fast.training.environments import write_actions
 
 GAMES = 48
 

@@ -171,7 +171,7 @@ def test_nothing_but_a_whole_reset_follows_an_interrupt(monkeypatch):
     env.reset()
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(
-            "mastermind_fast.training.vector._masked", lambda *_: signal.raise_signal(signal.SIGINT)
+            "mastermind_fast.training.environments._masked", lambda *_: signal.raise_signal(signal.SIGINT)
         )
         play(env, 1)
     some = {"reset_mask": np.array([True, False, True])}

@@ -9,9 +9,8 @@ except ModuleNotFoundError as missing:
         name=missing.name,
     ) from missing
 
-from .single import MastermindEnv
+from .environments import MastermindEnv, MastermindVectorEnv
 from .text import AnyText, MastermindTextEnv, Prompts
-from .vector import MastermindVectorEnv
 
 __all__ = ["AnyText", "MastermindEnv", "MastermindTextEnv", "MastermindVectorEnv", "Prompts"]
 

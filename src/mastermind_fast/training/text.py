@@ -13,8 +13,8 @@ from ..formats.prompts import HARD_MODE, describe_feedback, describe_rules
 from ..formats.replies import reader_of
 from ..game import Game
 from ..model.hard_mode import check_hints
+from .environments import OneGame
 from .episodes import Info
-from .single import OneGame
 
 _CONSISTENT = "Each guess must be one that could still be the secret, given all the feedback so far."
 _LONGEST_FAULT = 300  # characters

@@ -1,8 +1,11 @@
-"""The environment of many games, which take their turns together in arrays."""
+"""The environments whose actions and observations are arrays, of one game and of many."""
 
-from typing import Any, TypeAlias
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+from gymnasium import Env, spaces
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
@@ -12,10 +15,126 @@ from .. import checks
 from ..candidates.referee import Mask
 from ..errors import MastermindError, quote
 from ..game import Game
-from ..model.numbering import Planes
-from .actions import action_space, read_actions, write_actions
+from ..model.numbering import Codes, Planes
+from ..model.spec import GameSpec
 from .episodes import Episodes, Info, check_options, check_render_mode
 from .storing import Storable
+
+# Actions: a row of colour indexes on a board, and a word's number on a list of words.
+
+
+def action_space(spec: GameSpec) -> spaces.Space[Any]:
+    if spec.definition.words:
+        return spaces.Discrete(len(spec))
+    return spaces.MultiDiscrete(np.full(spec.pegs, spec.colours))
+
+
+def write_actions(spec: GameSpec, codes: Codes) -> NDArray[np.int64]:
+    return codes if spec.definition.words else spec.codebook.planes(codes).T.astype(np.int64, order="C")
+
+
+def read_actions(spec: GameSpec, actions: object, count: int) -> tuple[Planes, Mask, Mask]:
+    """The colours of each action, whether it is in the action space, and whether it is a code too."""
+    definition = spec.definition
+    if definition.words:
+        numbers, is_row = _indexes(actions, (count,), len(spec))
+        return spec.codebook.planes(numbers), is_row, is_row
+    pegs, is_row = _indexes(actions, (count, spec.pegs), spec.colours)
+    planes = pegs.astype(np.uint8).T.copy()
+    if definition.codes_repeat and definition.leading_zero:
+        return planes, is_row, is_row
+    return planes, is_row, is_row & (spec.codebook.numbering.numbers(planes) >= 0)
+
+
+def read_action(spec: GameSpec, action: object) -> tuple[Planes, Mask, Mask]:
+    """As `read_actions`, for one game. Whatever has the wrong shape is an invalid move like any other."""
+    with suppress(MastermindError):
+        return read_actions(spec, [action], 1)
+    return read_actions(spec, np.full((1, *(action_space(spec).shape or ())), -1), 1)
+
+
+def _indexes(values: object, shape: tuple[int, ...], limit: int) -> tuple[NDArray[Any], Mask]:
+    """Whole numbers, with 0 in place of any that is no index below `limit`; and which games had none."""
+    array = np.empty(0)
+    with suppress(ValueError, TypeError):
+        array = np.asarray(values)
+    if array.shape != shape or array.dtype.kind not in "iuf":
+        raise MastermindError(f"expected the actions as numbers in the shape {shape}, not {quote(values)}")
+    if (
+        array.dtype.kind != "f"
+        and (whole := array.astype(np.int64, copy=False)).view(np.uint64).max() < limit
+    ):
+        return whole, np.ones(len(array), np.bool_)  # as unsigned, a negative number is a large one
+    is_index = (array >= 0) & (array < limit) & (array == np.floor(array))
+    return np.where(is_index, array, 0).astype(np.int64), is_index.reshape(len(array), -1).all(axis=1)
+
+
+# The environment of one game.
+
+Observation = TypeVar("Observation")
+Action = TypeVar("Action")
+
+
+class OneGame(Storable, Env[Observation, Action]):
+    """What the environments of one game share, however their moves and observations look."""
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(self, game: Game | None, render_mode: str | None, rules: dict[str, Any]) -> None:
+        self.render_mode = check_render_mode(render_mode)
+        self._episodes = Episodes(1, game, **rules)
+        self.game = self._episodes.game
+
+    def render(self) -> Any:
+        return self._episodes.transcript(0) if self.render_mode else None
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """On a list of words, 1 for each that is a legal move, and 0 for the others."""
+        mask: NDArray[np.int8] = self._episodes.action_masks()[0]
+        return mask
+
+    @contextmanager
+    def _resetting(self, seed: int | None, options: Info | None) -> Iterator[Info]:
+        text = check_options(options, "secret").get("secret")
+        secret = self._episodes.read_secrets(None if text is None else [text], 1)
+        with self._episodes.changing(starts_all=True):
+            Env.reset(self, seed=seed)
+            self._episodes.start(self.np_random, np.zeros(1, np.intp), secret)
+            yield {key: values.item() for key, values in self._episodes.standing().items()}
+
+    @contextmanager
+    def _stepping(self, guess: Planes, is_row: Mask, is_code: Mask) -> Iterator[tuple[float, bool, Info]]:
+        if self._episodes.is_over[0]:
+            raise ResetNeeded("no game is under way: call `reset` first")
+        with self._episodes.changing():
+            reward, ended, info = self._episodes.play(guess, is_row, is_code)
+            yield reward.item(), ended.item(), {key: values.item() for key, values in info.items()}
+
+
+class MastermindEnv(OneGame[NDArray[Any], Any]):
+    """An observation has a row for each turn: the guess's colour indexes, and then its feedback id."""
+
+    __module__ = __package__
+
+    def __init__(self, game: Game | None = None, *, render_mode: str | None = None, **rules: Any) -> None:
+        super().__init__(game, render_mode, rules)
+        self.observation_space = self._episodes.observation_space()
+        self.action_space = action_space(self._episodes.spec)
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[NDArray[Any], Info]:
+        with self._resetting(seed, options) as info:
+            return self._episodes.boards[0].copy(), info
+
+    def step(self, action: Any) -> tuple[NDArray[Any], float, bool, bool, Info]:
+        with self._stepping(*read_action(self._episodes.spec, action)) as (reward, ended, info):
+            return self._episodes.boards[0].copy(), reward, ended, False, info
+
+    def expert(self) -> Any:
+        """The guess of `suggest`, as an action."""
+        return write_actions(self._episodes.spec, self._episodes.expert())[0]
+
+
+# The environment of many games, which take their turns together in arrays.
 
 Step: TypeAlias = tuple[NDArray[Any], NDArray[Any], Mask, Mask, Info]
 
