@@ -1,4 +1,5 @@
 import copy
+import doctest
 import math
 import pickle
 import sys
@@ -336,6 +337,29 @@ def test_gymnasium_is_needed_only_for_the_environments():
     assert "pip install gymnasium" in told
 
 
+@pytest.mark.parametrize("name", mastermind_fast.training.__all__)
+def test_each_class_has_an_example_and_each_member_a_docstring(name):
+    kind = getattr(mastermind_fast.training, name)
+    examples = doctest.DocTestParser().get_doctest(kind.__doc__, {}, name, None, 0)
+    failed, tried = doctest.DocTestRunner().run(examples)
+    assert tried and not failed
+    for base in (base for base in kind.__mro__ if base.__module__.startswith("mastermind_fast")):
+        members = [value for member, value in vars(base).items() if not member.startswith("_")]
+        assert all(value.__doc__ for value in members if hasattr(value, "__get__"))
+
+
+def test_the_first_steps_import_no_numba_and_a_long_run_gets_the_kernels():
+    told = python(
+        "import sys, gymnasium, mastermind_fast.training\n"
+        "env = gymnasium.make_vec('Mastermind-v0', 64, reward='expected-bits')\n"
+        "env.reset(seed=0)\n"
+        "for steps in (5, 100):\n"
+        "    for _ in range(steps): env.step(env.action_space.sample())\n"
+        "    print('numba' in sys.modules)"
+    )
+    assert told.split() == ["False", "True"]
+
+
 WORKERS = """
 import logging, sys, gymnasium, mastermind_fast.training
 from mastermind_fast.candidates.batches import count_threads
@@ -376,7 +400,7 @@ FORK = pytest.param("fork", marks=pytest.mark.skipif(sys.platform == "win32", re
 
 
 @pytest.mark.parametrize("context", [FORK, pytest.param("spawn", marks=pytest.mark.slow)])
-def test_workers_compile_nothing_and_take_one_core_each(context, tmp_path):
+def test_workers_start_without_compiling_and_take_one_core_each(context, tmp_path):
     (script := tmp_path / "workers.py").write_text(WORKERS)
     told = python(
         f"import runpy, sys; sys.argv[1:] = [{context!r}]; runpy.run_path({str(script)!r}, None, '__main__')"

@@ -86,6 +86,7 @@ class OneGame(Storable, Env[Observation, Action]):
         self.game = self._episodes.game
 
     def render(self) -> Any:
+        """A line for each move so far, or None if there is no `render_mode`."""
         return self._episodes.transcript(0) if self.render_mode else None
 
     def action_masks(self) -> NDArray[np.int8]:
@@ -112,7 +113,30 @@ class OneGame(Storable, Env[Observation, Action]):
 
 
 class MastermindEnv(OneGame[NDArray[Any], Any]):
-    """An observation has a row for each turn: the guess's colour indexes, and then its feedback id."""
+    """One game, as `gymnasium.make("Mastermind-v0")` gives it.
+
+    An action is a colour index for each peg, or on a list of words a word's number. An observation has a row
+    for each turn: the guess's colour indexes, and then its feedback id. It is padded with -1.
+
+    Args:
+        game: any `Game`; by default the classic one. Its secrets are drawn by weight.
+        render_mode: "ansi" makes `render` give a line for each move.
+        **rules: any of those below.
+        max_guesses: the turns of a game, 10 by default and 1,000 at most.
+        reward: "shaped" (the default), "bits", "expected-bits", "win" or "step".
+        hard: whether a guess that Wordle's hard mode forbids is an invalid move.
+        consistent: whether only a candidate is a legal move.
+        secrets: texts; draw only these.
+        exclude: texts; never draw these.
+        workers: threads; by default all cores, but one in a forked or spawned process.
+
+    >>> from mastermind_fast.training import MastermindEnv
+    >>> env = MastermindEnv(reward="bits")
+    >>> board, info = env.reset(options={"secret": "3632"})
+    >>> board, reward, terminated, truncated, info = env.step([0, 0, 1, 1])
+    >>> board[0].tolist(), round(reward, 2), info["left"]
+    ([0, 0, 1, 1, 5], 2.34, 256)
+    """
 
     __module__ = __package__
 
@@ -122,10 +146,20 @@ class MastermindEnv(OneGame[NDArray[Any], Any]):
         self.action_space = action_space(self._episodes.spec)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[NDArray[Any], Info]:
+        """Start a game, and return its empty board and `info`.
+
+        Args:
+            seed: for the generator that draws the secrets.
+            options: {"secret": text} plays that secret, and draws none.
+        """
         with self._resetting(seed, options) as info:
             return self._episodes.boards[0].copy(), info
 
     def step(self, action: Any) -> tuple[NDArray[Any], float, bool, bool, Info]:
+        """Play `action`, and return the board, the reward, `terminated`, `truncated` and `info`.
+
+        An invalid move never raises. It costs the turn, gains nothing, and has the feedback id -1.
+        """
         with self._stepping(*read_action(self._episodes.spec, action)) as (reward, ended, info):
             return self._episodes.boards[0].copy(), reward, ended, False, info
 
@@ -140,7 +174,26 @@ Step: TypeAlias = tuple[NDArray[Any], NDArray[Any], Mask, Mask, Info]
 
 
 class MastermindVectorEnv(Storable, VectorEnv[NDArray[Any], Any, NDArray[Any]]):
-    """Its games draw their secrets from one generator."""
+    """Many games that take their turns together, as `gymnasium.make_vec("Mastermind-v0", num_envs)` gives.
+
+    Actions and observations are those of `MastermindEnv`, with a first axis for the games. All the games
+    draw their secrets from one generator.
+
+    Args:
+        num_envs: how many games.
+        game: any `Game`; by default the classic one.
+        autoreset_mode: any of Gymnasium's three. By default a game that has ended starts on the next step.
+        max_episode_steps: truncate a game after so many steps. None and -1 set no limit.
+        render_mode: "ansi" makes `render` give a text for each game.
+        **rules: as for `MastermindEnv`.
+
+    >>> from mastermind_fast.training import MastermindVectorEnv
+    >>> env = MastermindVectorEnv(2)
+    >>> boards, info = env.reset(options={"secrets": ["3632", "1122"]})
+    >>> boards, rewards, terminated, truncated, info = env.step([[0, 0, 1, 1], [0, 0, 1, 1]])
+    >>> info["left"].tolist(), terminated.tolist()
+    ([256, 1], [False, True])
+    """
 
     __module__ = __package__
     metadata = {"render_modes": ["ansi"], "render_fps": 1, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
@@ -169,6 +222,13 @@ class MastermindVectorEnv(Storable, VectorEnv[NDArray[Any], Any, NDArray[Any]]):
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[NDArray[Any], Info]:
+        """Start the games, and return their boards and `info`.
+
+        Args:
+            seed: one number, for the generator that draws all the secrets.
+            options: "reset_mask" has a bool for each game, and starts only those; "secrets" has a text for
+                each game that starts.
+        """
         given = check_options(options, "secrets", "reset_mask")
         chosen = given.get("reset_mask", np.ones(self.num_envs, np.bool_))
         if not (isinstance(chosen, np.ndarray) and (chosen.dtype, chosen.shape) == (bool, (self.num_envs,))):
@@ -184,6 +244,10 @@ class MastermindVectorEnv(Storable, VectorEnv[NDArray[Any], Any, NDArray[Any]]):
             return episodes.boards.copy(), _masked(episodes.standing(), chosen)
 
     def step(self, actions: Any) -> Step:
+        """Play `actions`, one in each game, and return boards, rewards, `terminated`, `truncated` and `info`.
+
+        An invalid move costs its turn and gains nothing. Only actions in the wrong shape are an error.
+        """
         episodes = self._episodes
         episodes.check_sound()
         if self.autoreset_mode is AutoresetMode.DISABLED and episodes.is_over.any():
@@ -212,6 +276,7 @@ class MastermindVectorEnv(Storable, VectorEnv[NDArray[Any], Any, NDArray[Any]]):
         return episodes.boards.copy(), rewards, terminated, truncated, info
 
     def render(self) -> Any:
+        """For each game, a line for each move so far; or None if there is no `render_mode`."""
         return tuple(map(self._episodes.transcript, range(self.num_envs))) if self.render_mode else None
 
     def expert(self) -> NDArray[np.int64]:

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from .. import checks
 from ..analysis.grading import read_secrets
-from ..analysis.guessing import next_guesses
 from ..candidates import counting
 from ..candidates.batches import count_threads
 from ..candidates.referee import Mask, Referee, check_detail
@@ -25,8 +24,6 @@ from ..model.problem import Problem, rule_for
 from ..model.spec import SMALL, GameSpec
 from ..runtime.pool import count_workers
 from .rewards import REWARDS, Turn, check_reward, most_bits
-
-# Drawing secrets, so that those for training and those for testing stay apart.
 
 _LISTED_UP_TO = 1 << 22  # secrets; among more, an excluded one is rare enough to be drawn again
 
@@ -75,8 +72,6 @@ class SecretSource:
             planes[:, again] = self._spec.draw_secrets(generator, len(again))
         return planes
 
-
-# The games behind an environment, be they one or thousands.
 
 Info: TypeAlias = dict[str, Any]
 
@@ -257,6 +252,8 @@ class Episodes:
 
     def expert(self) -> Codes:
         """The guess of `suggest` in each game."""
+        from ..analysis.guessing import next_guesses  # its engines are slow to import
+
         self.check_sound()
         problem = Problem(self.spec, (), (), self.consistent, False, self.hard and not self.consistent)
         return next_guesses(

@@ -22,16 +22,28 @@ _SAMPLE_LENGTH = 100
 
 
 class AnyText(spaces.Text):
-    """Its length and its characters shape only the samples."""
+    """The space of replies, which holds every text. Its length and its characters shape only the samples.
+
+    >>> from mastermind_fast.training import AnyText
+    >>> "I play 1122, I think." in AnyText(4)
+    True
+    """
 
     __module__ = __package__
 
     def contains(self, x: Any) -> bool:
+        """Whether `x` is a text."""
         return isinstance(x, str)
 
 
 class Prompts(spaces.Text):
-    """Text that must not travel by shared memory."""
+    """The space of prompts: text that must not travel by shared memory.
+
+    >>> from mastermind_fast.training import MastermindTextEnv
+    >>> env = MastermindTextEnv()
+    >>> env.reset()[0] in env.observation_space
+    True
+    """
 
     __module__ = __package__
 
@@ -43,7 +55,22 @@ def _(space: Prompts, *_: object, **__: object) -> NoReturn:
 
 
 class MastermindTextEnv(OneGame[str, str]):
-    """An observation is a whole prompt: the rules, and then a line for each turn."""
+    """One game for a language model, as `gymnasium.make("MastermindText-v0")` gives it.
+
+    An action is the model's reply. An observation is a whole prompt: the rules, and a line for each turn.
+
+    Args:
+        game: any `Game`; by default the classic one.
+        render_mode: "ansi" makes `render` give a line for each move.
+        **rules: as for `MastermindEnv`.
+
+    >>> from mastermind_fast.training import MastermindTextEnv
+    >>> env = MastermindTextEnv()
+    >>> prompt, info = env.reset(options={"secret": "3632"})
+    >>> prompt, reward, terminated, truncated, info = env.step("I open with <guess>1122</guess>")
+    >>> "you played 1122. The feedback is 1 black, 0 white" in prompt, info["left"]
+    (True, 256)
+    """
 
     __module__ = __package__
 
@@ -65,11 +92,21 @@ class MastermindTextEnv(OneGame[str, str]):
         self.action_space = AnyText(_SAMPLE_LENGTH, min_length=0, charset=charset)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[str, Info]:
+        """Start a game, and return the rules and `info`.
+
+        Args:
+            seed: for the generator that draws the secrets.
+            options: {"secret": text} plays that secret, and draws none.
+        """
         with self._resetting(seed, options) as info:
             self._lines = [self._rules]
             return self._rules, info
 
     def step(self, action: str) -> tuple[str, float, bool, bool, Info]:
+        """Play the reply `action`, and return the prompt, the reward, `terminated`, `truncated` and `info`.
+
+        A reply with no legal guess never raises. It costs the turn, and the prompt says what was wrong.
+        """
         spec = self._episodes.spec
         try:
             code, fault = reader_of(spec).read(action), ""
