@@ -25,7 +25,6 @@ from ..model.tree import GUESS, GameTree, Tree
 from ..runtime.pool import run_all
 from ..runtime.progress import Progress, Reporter
 from ..runtime.stop import Stop
-from ..search.exact.terms import BYTES_A_MOVE, LEAST_LEVELS, Terms
 from ..search.greedy.tasks import GrowTask, grow_trees
 
 # The guesses that a move loses, judged from its parts alone.
@@ -230,7 +229,7 @@ def _search_all(
 
 
 def _search(problem: Problem, spot: _Spot, bounded: bool, stop: Stop) -> None:
-    from ..search.exact import tasks
+    from ..search.exact import tasks, terms
 
     position = Position(candidates(problem.spec, spot.history).astype(np.uint32))
     pairs, mass = spot.size * len(problem.spec), problem.spec.mass(position.members)
@@ -250,9 +249,8 @@ def _search(problem: Problem, spot: _Spot, bounded: bool, stop: Stop) -> None:
         compare(best_play, [])
     if stop or all(spot.losses.values()):
         return
-    rivals = (
-        tasks.list_moves(tasks.ListTask(Terms(problem, AVERAGE), position), stop).guesses[:RIVALS].tolist()
-    )
+    listing = tasks.ListTask(terms.Terms(problem, AVERAGE), position)
+    rivals = tasks.list_moves(listing, stop).guesses[:RIVALS].tolist()
     if EXACT_PAIRS < pairs <= SHALLOW_PAIRS and spot.size <= len(problem.spec.scoring) ** 2:
         compare(best_play, rivals)
     if not (stop or all(spot.losses.values())):
@@ -286,6 +284,7 @@ def _best_play(
     """The best that starts with one of `guesses`, or with any. None if a search takes more than `work`."""
     from ..search.exact import tasks
     from ..search.exact.bounding.floors import NEVER
+    from ..search.exact.terms import BYTES_A_MOVE, LEAST_LEVELS, Terms
 
     if guesses and (ids := problem.spec.score_guess(guesses[0], position.members)).min() == ids.max():
         # The search knows no guess that tells nothing. In hard mode, it still binds the later ones.
