@@ -144,7 +144,8 @@ def sum_up(game: mm.Game, games: Sequence[Sequence[Any]], *, replies: bool) -> F
     moves, win = [move for own in games for move in own], game.feedbacks[-1]
 
     def mean(field: str) -> float:
-        return fmean([getattr(move, field) for move in moves] or [0])
+        values: list[float] = [getattr(move, field) for move in moves]
+        return sum(values) / (len(values) or 1) if replies else fmean(values)
 
     counts = {"games": len(games), "wins": sum(move.feedback == win for move in moves), "moves": len(moves)}
     means = {"candidate_share": mean("is_candidate"), "expected_bits": mean("expected_bits")}
