@@ -118,7 +118,6 @@ def _review_one(game: mm.Game, one: mm.LoggedGame, effort: str, hard: bool, as_j
 def show_review(
     game: mm.Game, history: Sequence[Any], as_json: bool = False, effort: str = "auto", hard: bool = False
 ) -> list[mm.ReviewedMove]:
-    history = [(game.decode(g), game.feedbacks[f]) if isinstance(g, int) else (g, f) for g, f in history]
     with Meter("review") as meter:
         meter(mm.Progress(0, 1))  # whatever was typed has been read, so the meter may show
         moves = mm.review(game, history, effort=effort, hard=hard)

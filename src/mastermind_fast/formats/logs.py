@@ -91,14 +91,14 @@ def read_games(
     if guesses:
         raise MastermindError(f"{name_of(source)} is no share text, so no guesses may follow its name")
     rest, games, count = chain(head, rest), dict[str | None, LoggedGame](), 0
-    read = lru_cache(1 << 18)(lambda guess, told: _pair(spec, secret, read_code(spec, guess, True), told))
+    code, pair = lru_cache(1 << 16)(partial(read_code, spec, guessed=True)), _pair_reader(spec)
     too_long = f"a game has {MAX_TURNS:,} turns at most"
 
     def turns(game: LoggedGame, text: str, cells: dict[str, Any] | None) -> Iterator[Pair]:
         if len(game.history) == MAX_TURNS:
             raise MastermindError(too_long)
         if cells:
-            yield read(cells["guess"], _told(spec, cells))
+            yield pair(secret, code(cells["guess"]), _told(spec, cells))
         else:
             yield from as_history(spec, [_read_line(spec, text, rest)])
 
@@ -126,7 +126,7 @@ def read_replied_games(
     layouts = [(reply, *proof) for reply in _REPLY for proof in proofs]
     extras = ["game", label, "secret", "turn", *chain(*spec.scoring.columns)]
     log = Records(source, columns, layouts, extras, lambda _: False, symbols, is_log=True, verbatim=_REPLY)
-    find, pair = lru_cache(1 << 10)(reader_of(spec).find), lru_cache(1 << 18)(partial(_pair, spec))
+    find, pair = lru_cache(1 << 10)(reader_of(spec).find), _pair_reader(spec)
     read_secret = lru_cache(1 << 16)(partial(_read_secret, spec, secret))
     under_way: dict[tuple[str, str], tuple[LoggedGame, int]] = {}  # each with its last turn
     names, seen, win = Counter[str](), set[str](), spec.scoring.feedbacks[spec.scoring.win]
@@ -253,15 +253,23 @@ def _told(spec: GameSpec, cells: dict[str, Any]) -> tuple[str, ...]:
     return tuple(cells[c] if c == "feedback" else re.sub(r"[.,]0+$", "", cells[c]) for c in layout)
 
 
-def _pair(spec: GameSpec, secret: str | None, guess: int, told: tuple[str, ...]) -> Pair:
-    if guess < 0:
-        return None, None
-    if told[1:] and any(told) and not all(map(str.isdecimal, told)):
-        raise InvalidFeedbackError(f"expected two whole numbers of pegs, not {quote(list(told))}")
-    if secret is None and not any(told):
-        raise InvalidFeedbackError("this guess needs its feedback, or the game's secret")
-    row = Row(guess, spec.scoring.read_told(" ".join(told)) if any(told) else shares.UNTOLD)
-    return as_history(spec, [shares.told_by(spec, spec.codebook.number(secret), row) if secret else row])[0]
+def _pair_reader(spec: GameSpec) -> Callable[[str | None, int, tuple[str, ...]], Pair]:
+    """From a secret, a guess or -1, and the cells of its feedback. Logs repeat, so it remembers."""
+    text_of, number_of = lru_cache(1 << 16)(spec.codebook.text), lru_cache(1 << 16)(spec.codebook.number)
+
+    @lru_cache(1 << 18)
+    def pair(secret: str | None, guess: int, told: tuple[str, ...]) -> Pair:
+        if guess < 0:
+            return None, None
+        if told[1:] and any(told) and not all(map(str.isdecimal, told)):
+            raise InvalidFeedbackError(f"expected two whole numbers of pegs, not {quote(list(told))}")
+        if secret is None and not any(told):
+            raise InvalidFeedbackError("this guess needs its feedback, or the game's secret")
+        row = Row(guess, spec.scoring.read_told(" ".join(told)) if any(told) else shares.UNTOLD)
+        row = shares.told_by(spec, number_of(secret), row) if secret else row
+        return text_of(guess), spec.scoring.feedbacks[row.feedback]
+
+    return pair
 
 
 def _read_line(spec: GameSpec, line: str, following: Iterable[Record] = ()) -> Row:
