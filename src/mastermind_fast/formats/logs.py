@@ -126,7 +126,8 @@ def read_replied_games(
     layouts = [(reply, *proof) for reply in _REPLY for proof in proofs]
     extras = ["game", label, "secret", "turn", *chain(*spec.scoring.columns)]
     log = Records(source, columns, layouts, extras, lambda _: False, symbols, is_log=True, verbatim=_REPLY)
-    find, pair = lru_cache(1 << 10)(reader_of(spec).find), _pair_reader(spec)
+    find, pair = reader_of(spec).find, _pair_reader(spec)
+    find_short, find_long = lru_cache(1 << 16)(find), lru_cache(1 << 10)(find)
     read_secret = lru_cache(1 << 16)(partial(_read_secret, spec, secret))
     under_way: dict[tuple[str, str], tuple[LoggedGame, int]] = {}  # each with its last turn
     names, seen, win = Counter[str](), set[str](), spec.scoring.feedbacks[spec.scoring.win]
@@ -137,7 +138,8 @@ def read_replied_games(
                 raise MastermindError("'secret' is not the same as in this game's first row")
             game.secret = stated
         told = _told(spec, cells) if len(replies) == 1 else ()
-        yield from (pair(game.secret, find(reply), told) for reply in replies)
+        for reply in replies:
+            yield pair(game.secret, find_short(reply) if len(reply) < 100 else find_long(reply), told)
 
     def place(record: Record, name: str | None, group: str) -> tuple[LoggedGame, Iterator[Pair]]:
         number, text, cells = record
