@@ -213,8 +213,9 @@ def words(path: Source, length: int | None = None, *, columns: Names = None) -> 
     >>> mm.read.words("words.csv", 4, columns={"word": "Wort"})
     ['Hund', 'Maus']
     """
+    length = None if length is None else checks.integer(length, "the length of the words", 1)
     with _columns(columns) as names:
-        return inputs.read_words(path, None if length is None else checks.integer(length, "pegs", 1), names)
+        return inputs.read_words(path, length, names)
 
 
 def secrets(game: Game | Strategy, path: Source, *, columns: Names = None) -> Codes:

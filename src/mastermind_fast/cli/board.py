@@ -82,11 +82,6 @@ class BoardOptions:
             raise MastermindError(f"{name_of(path)} has the secret {quote(stranger)}, which has no weight")
         return strategy.with_game(game)
 
-    def load(self, path: str) -> Any:
-        from ..strategy import tree_of
-
-        return tree_of(self.strategy(path))
-
     def unweighted_strategy(self, path: str) -> mm.Strategy:
         if self.secrets is None:
             return mm.load(path, self.game_if_given())

@@ -81,14 +81,6 @@ def _console() -> Console:
     return Output(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 1000)
 
 
-def title(game: mm.Game) -> str:
-    return game.notation.title
-
-
-def answer(game: mm.Game, id_: int) -> str:
-    return game.notation.in_full(game.feedbacks[id_])
-
-
 def figures(strategy: mm.Strategy, *others: str) -> dict[str, Any]:
     names = "opener", "total", "average", "worst", "distribution", *others
     return {name: getattr(strategy, name) for name in names}
