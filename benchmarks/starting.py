@@ -56,7 +56,7 @@ def small_jobs(answers: Path | None, guesses: Path | None) -> list[Job]:
     ]
     if answers and guesses:
         wordle = ["--words", answers.resolve(), "--guesses", guesses.resolve(), "--scoring", "wordle"]
-        day = ["--secret", "crane", "slate", "grace", "crane", "--effort", "bits"]
+        day = ["--secret", "crane", "slate", "grace", "crane"]
         jobs += [
             command("`mastermind assist`, first guess of Wordle", ["assist", *wordle], "soare", 8),
             command("the same, second guess", ["assist", *wordle, "soare:-----"], "clint", 8),
@@ -108,7 +108,7 @@ if __name__ == "__main__":
         compileall.compile_dir(tree / "src", quiet=1)  # as an install does
     if small := [job for job in small_jobs(given.answers, given.guesses) if given.only in job.name]:
         compare("numpy", small, trees, given.rounds, None)
-    large = call("`solve` of 5x8", "mm.solve(mm.Game(5, 8)).total", 183775, 2)
+    large = call("`solve` of 5x8", "mm.solve(mm.Game(5, 8)).total", 183966, 2)
     if given.only in large.name:
         with tempfile.TemporaryDirectory() as folder:
             compare("numba", [large], trees, given.rounds + 1, folder)  # the first round fills the cache

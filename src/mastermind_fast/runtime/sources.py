@@ -2,11 +2,10 @@
 
 import hashlib
 from collections.abc import Iterator
-from importlib.resources import files
-from importlib.resources.abc import Traversable
+from pathlib import Path
 
 
-def _sources(folder: Traversable) -> Iterator[bytes]:
+def _sources(folder: Path) -> Iterator[bytes]:
     for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
         if entry.name.endswith(".py") and not entry.name.startswith("."):
             yield entry.read_bytes().replace(b"\r\n", b"\n")
@@ -15,4 +14,4 @@ def _sources(folder: Traversable) -> Iterator[bytes]:
 
 
 # Taken on import, so that it tells of the code that a long-lived process runs, and not of a later install.
-DIGEST = hashlib.sha256(b"\0".join(_sources(files("mastermind_fast")))).hexdigest()
+DIGEST = hashlib.sha256(b"\0".join(_sources(Path(__file__).parents[1]))).hexdigest()

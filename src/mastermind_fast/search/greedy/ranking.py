@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ...model.numbering import Codes, pieces
 from ...model.problem import Position, Problem
 from ...model.rules import Rule
+from ...model.scorings.scoring import FeedbackIds
 from ...model.spec import GameSpec
 from ...runtime.stop import Stop
 from .measures import Longs, checked_costs, exact_costs
@@ -44,17 +45,24 @@ def masses_in_numpy(
     spec: GameSpec, members: NDArray[np.uint32], weights: Longs | None, guesses: Codes
 ) -> Longs:
     """A row for each guess: the masses of its parts, or with no `weights` their sizes."""
-    if not spec.is_small:
-        ids = spec.scoring.table(spec.codebook.planes(guesses), spec.codebook.planes(members))
-    else:
-        ids = (spec.matrix if len(guesses) == len(spec) else spec.matrix[guesses]).take(members, axis=1)
-    table = np.empty((len(guesses), len(spec.scoring)), np.int64)
-    for rows in pieces(len(guesses), 8 * len(members)):
-        some = table[rows]
-        cells = ids[rows] + np.arange(0, some.size, len(spec.scoring))[:, None]
-        tiled = None if weights is None else np.tile(weights, len(some))  # a mass is exact as a float
+    table, done = np.empty((len(guesses), len(spec.scoring)), np.int64), 0
+    for ids in _scores(spec, guesses, members):
+        some, done = table[done : done + len(ids)], done + len(ids)
+        cells = ids + np.arange(0, some.size, len(spec.scoring))[:, None]
+        tiled = None if weights is None else np.tile(weights, len(ids))  # a mass is exact as a float
         some[:] = np.bincount(cells.ravel(), tiled, some.size).reshape(some.shape)
     return table
+
+
+def _scores(spec: GameSpec, guesses: Codes, members: NDArray[np.uint32]) -> Iterator[FeedbackIds]:
+    """The feedback ids of a few guesses at a time, against the candidates. Scoring wants longer runs."""
+    for run in pieces(len(guesses), 1 + len(members) // 16):
+        if spec.is_small:
+            rows = run if len(guesses) == len(spec) else guesses[run]
+            ids = spec.matrix[rows].take(members, axis=1)
+        else:
+            ids = spec.scoring.table(spec.codebook.planes(guesses[run]), spec.codebook.planes(members))
+        yield from (ids[few] for few in pieces(len(ids), 8 * len(members)))
 
 
 def twins_at(problem: Problem, position: Position) -> Codes:
