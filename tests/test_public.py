@@ -100,3 +100,26 @@ def test_codes_may_be_texts():
 def test_no_number_is_taken_for_a_text(codes):
     with pytest.raises(mm.InvalidCodeError):
         mm.Game().with_secrets(codes)
+
+
+RESULTS = {
+    "Notation": lambda game: game.notation,
+    "Strategy": lambda game: mm.solve(game, history=[("11", (1, 0))]),
+    "RankedGuess": lambda game: mm.rank_guesses(game)[0],
+    "Opener": lambda game: mm.openers(game)[0],
+    "ReviewedMove": lambda game: mm.review(game, [("11", (1, 0))], effort="bits")[0],
+    "GradedMove": lambda game: mm.grade(game, ["12"], [["11"]])[0][0],
+    "Evaluation": mm.evaluate,
+    "Puzzle": lambda game: mm.puzzles(game, seed=1)[0],
+    "Assistant": mm.Assistant,
+    "Host": mm.Host,
+}
+
+
+@each(RESULTS)
+def test_a_result_prints_well_and_pickles_with_no_private_name(name):
+    result = RESULTS[name](mm.Game(2, 3))
+    data = pickle.dumps(result)
+    assert type(result) is EXPORTS[name] and b"mastermind_fast." not in data
+    assert repr(pickle.loads(data)) == repr(result)
+    assert not re.search(r"\.\d{5}| at 0x", repr(result))

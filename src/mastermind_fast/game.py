@@ -217,7 +217,7 @@ class Game:
     @property
     def notation(self) -> Notation:
         """How the game's codes and feedback are shown to people."""
-        return Notation(self._spec)
+        return Notation(self, self._spec)
 
     def __len__(self) -> int:
         return len(self._spec)

@@ -37,8 +37,11 @@ class Notation:
     ('4 pegs, 6 colours', '1b2w', '1 black, 2 white')
     """
 
-    def __init__(self, spec: GameSpec) -> None:
-        self._spec, self._scoring = spec, spec.scoring
+    def __init__(self, game: object, spec: GameSpec) -> None:
+        self._game, self._spec, self._scoring = game, spec, spec.scoring
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return getattr, (self._game, "notation")
 
     @property
     def title(self) -> str:

@@ -45,7 +45,7 @@ class Abilities:
 
     treats_colours_alike: ClassVar[bool] = False  # only whether a peg matches one of the other code counts
     treats_places_alike: ClassVar[bool] = False  # reordering the places of both codes keeps the feedback
-    has_hard_mode: ClassVar[bool] = False  # it tells all that `games.hard_mode` holds a player to
+    has_hard_mode: ClassVar[bool] = False  # it tells all that `model.hard_mode` holds a player to
     max_pegs: ClassVar[int] = MAX_LISTED_PEGS  # more only if it `counts_blacks`
 
     # Each of these has tuned kernels, which number the ids as the scoring named here does.
