@@ -83,8 +83,9 @@ class Meter:
         elif share:  # the time before that holds the tables and the compiling, and says nothing of the pace
             facts.append(f"{int(100 * share)}%")
             since, before = self._first.setdefault(progress.stage, (now, share))
-            if now - since >= 1 and before < share < 1:
-                facts.append(f"about {_duration((1 - share) * (now - since) / (share - before))} left")
+            left = (1 - share) * (now - since) / (share - before) if share > before else 0
+            if min(now - since, left) >= 1:
+                facts.append(f"about {_duration(left)} left")
         self.status = f"{self._label}: {', '.join(facts)}" if facts else self._label
 
     def in_stages(self, _: str) -> Self:
