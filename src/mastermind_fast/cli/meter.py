@@ -88,9 +88,6 @@ class Meter:
                 facts.append(f"about {_duration(left)} left")
         self.status = f"{self._label}: {', '.join(facts)}" if facts else self._label
 
-    def in_stages(self, _: str) -> Self:
-        return self
-
     def _show(self) -> None:
         redraws = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         (pause, later), started, said, when = _REDRAWS if redraws else _LINES, time.monotonic(), "", 0.0

@@ -80,9 +80,9 @@ def review(
         return 0
     if not replies:
         with Meter("review") as meter:
-            histories, progress = [one.history for one in logged if not one.fault], meter.in_stages("review")
+            histories = [one.history for one in logged if not one.fault]
             graded = mm.review_many(
-                game, histories, effort=effort, hard=hard, errors="keep", workers=workers, progress=progress
+                game, histories, effort=effort, hard=hard, errors="keep", workers=workers, progress=meter
             )
     return _report(game, logged, graded, by, replies=replies, as_json=as_json)
 
