@@ -37,7 +37,7 @@ hold = lambda: mm.Game
 """
 CASES = {
     "numba's compiler": (
-        IN_A_LOCK.format("numba.core.compiler_lock", "global_compiler_lock") + KERNELS,
+        KERNELS + IN_A_LOCK.format("numba.core.compiler_lock", "global_compiler_lock"),
         "mm.Game(5, 8).count([('11223', (0, 0))])",
         "3125",
     ),

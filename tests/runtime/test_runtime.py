@@ -133,9 +133,9 @@ def test_an_interrupt_stops_the_threads(job):
     """Each job is interrupted in a task that would far outlast the wait: a vast scan, or a whole proof."""
     program = f"""
 import _thread, functools, os, threading, numpy as np, mastermind_fast as mm
-from mastermind_fast.search.exact import branching, passes
+from mastermind_fast.search.exact import branching, terms
 mm.solve(mm.Game(5, 6)), mm.optimal(mm.Game(3, 4))
-branching.SMALL_UP_TO, passes.DRAFTS = 8**5, ()
+branching.SMALL_UP_TO, terms.DRAFTS = 8**5, ()
 start_timer = functools.cache(threading.Timer(1.5, _thread.interrupt_main).start)
 soon = lambda _: start_timer()
 try:
