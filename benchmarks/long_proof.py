@@ -5,7 +5,8 @@ first, until each reaches the best total. A checkpoint keeps the work. The resul
 the search takes nothing from it.
 
 A step costs about as much as proving its bound afresh. So what is left of an opener is estimated as one step
-to the best total, from a line through the logarithms of its last three times.
+to the best total, from a line through the logarithms of its last three times. That is rough: on 5x8 it was
+1.4 to 12 times too high.
 """
 
 import argparse
