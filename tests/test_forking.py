@@ -24,7 +24,13 @@ process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
 process.start()
 process.join(200)
 """
-IN_A_LOCK = "from {} import {} as lock\nmm.optimal\ndef hold():\n    with lock:\n        linger()"
+IN_A_LOCK = """
+from {} import {} as lock
+import mastermind_fast.jit.decorators
+def hold():
+    with lock:
+        linger()
+"""
 IN_A_CACHED_PROPERTY = """
 from mastermind_fast.model.scorings.scoring import Scoring
 table = Scoring.table
