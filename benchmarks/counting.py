@@ -17,6 +17,7 @@ import mastermind_fast as mm
 from mastermind_fast import reference
 
 BOARDS = [(4, 6, 100_000, 100_000), (5, 8, 100_000, 500), (6, 12, 2_000, 5)]  # games: ours, the other's
+SCALED = {(4, 6): 100_000, (5, 8): 100_000, (6, 12): 3_000, (8, 10): 200, (8, 12): 200}  # games
 KNOWN = [("CCB7BCB979", (0, 2)), ("8AC4749A13", (2, 4)), ("3AA3A8973C", (1, 3))], 51_858_573
 
 
@@ -76,9 +77,9 @@ def each_call(other):
 
 def ten_times_the_games():
     heading("board", "call", "games", "time", "peak memory")
-    for board, count in (((4, 6), 100_000), ((5, 8), 100_000), ((6, 12), 1_000), ((8, 10), 100)):
+    for board, count in SCALED.items():
         game = mm.Game(*board)
-        for name in ("count_candidates", "partition_many")[: 1 if board == (8, 10) else 2]:
+        for name in ("count_candidates", "partition_many"):
             for games in (count, 10 * count):
                 turns = random_games(game, games)
                 call = partial(getattr(game, name), *turns, *[turns[0][::-1, 0]] * (name == "partition_many"))

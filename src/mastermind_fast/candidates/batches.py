@@ -116,12 +116,14 @@ _GOLDEN = 0x4F1BBCDCBFA53E0B  # odd, so its powers make a hash that loses no bit
 _IMPORTED_BY = os.getpid()
 
 
+def _all_cores(workers: int | None) -> int:
+    return workers or usable_cores()
+
+
 def count_threads(workers: int | None) -> int:
     """A forked or spawned process is taken for one of several, which share the cores already."""
-    if workers:
-        return workers
     is_child = multiprocessing.parent_process() is not None or os.getpid() != _IMPORTED_BY
-    return 1 if is_child else usable_cores()
+    return workers or (1 if is_child else usable_cores())
 
 
 def run_interruptibly(job: Callable[[Stop], Result], work: int) -> Result:
@@ -129,9 +131,11 @@ def run_interruptibly(job: Callable[[Stop], Result], work: int) -> Result:
     return job(Stop()) if work <= TASK else run_one(lambda _, stop: job(stop), None)
 
 
-def spread(task: Task, rows: Rows, work: int, workers: int | None) -> None:
-    """Do a task on all the rows, which take `work` together."""
-    threads = min(workers or usable_cores(), len(rows)) if work > BRIEF else 1
+def spread(
+    task: Task, rows: Rows, work: int, workers: int | None, cores: Callable[[int | None], int] = _all_cores
+) -> None:
+    """Do a task on all the rows, which take `work` together. Only a long one asks how many `cores` to use."""
+    threads = min(cores(workers), len(rows)) if work > BRIEF else 1
     if threads <= 1 and work <= TASK:
         task(rows, Stop())
         return

@@ -210,6 +210,11 @@ class Parts(NamedTuple):
     met: Longs  # the ids with a mass
 
 
+@inline
+def _term(part: int, whole: int) -> float:
+    return part / whole * math.log2(whole / part) + ROUNDER - ROUNDER
+
+
 @entry(compact=True)
 def split_games(
     carried: Carried, games: Longs, guesses: Bytes, masses: Longs, parts: Parts, entropies: Floats
@@ -228,12 +233,14 @@ def split_games(
                 parts.met[as_size(count)] = id_
                 count += parts.masses[id_] == 0
                 parts.masses[id_] += weights[block * LANES + as_int(lane)] if len(weights) else 1
-        entropy = 0.0
+        entropy, ones = 0.0, 0  # most parts of a late turn have one secret
         for met in parts.met[:count]:
-            term = parts.masses[met] / masses[game] * math.log2(masses[game] / parts.masses[met])
-            entropy += term + ROUNDER - ROUNDER
+            if parts.masses[met] == 1:
+                ones += 1
+            else:
+                entropy += _term(parts.masses[met], masses[game])
             parts.masses[met] = 0
-        entropies[game] = entropy
+        entropies[game] = entropy + ones * _term(1, masses[game])
 
 
 # The trackers.
@@ -259,7 +266,7 @@ class Carrying(Tracker):
             split_games(self._carried, some, pegs, standing.mass, parts, entropies)
 
         work = _CANDIDATE_WORK * int(standing.left.take(games).sum())
-        spread(task, games, work, count_threads(self._workers))
+        spread(task, games, work, self._workers, count_threads)
 
 
 class LookingUp(Carrying):
@@ -312,7 +319,7 @@ class Slicing(Carrying):
             narrow_sliced(carried, as_bytes, live, slices, some, guesses.planes, ids, chosen, self.standing)
 
         work = _SLICE_WORK * int(np.bitwise_count(live.view(np.uint64)).sum())
-        spread(task, games, work, count_threads(self._workers))
+        spread(task, games, work, self._workers, count_threads)
 
 
 @lru_cache(maxsize=3)
@@ -345,6 +352,7 @@ class Pairing(Carrying, Recounting):
         super().__init__(spec, games, workers)
         words, rows = np.zeros((games, LATE_BLOCKS), np.int64), LATE_BLOCKS * spec.pegs
         self._carried = Carried(words, np.zeros((games * rows, LANES), np.uint8), rows, np.empty(0, np.int64))
+        self._sizes = np.zeros((games, len(spec.scoring)), np.int64)  # of the parts, from `split` to `narrow`
 
     def restart(self, games: Rows) -> None:
         super().restart(games)
@@ -367,24 +375,34 @@ class Pairing(Carrying, Recounting):
         return games[~carries], games[carries]
 
     def _counts(self, guesses: Codes, ids: Longs, games: Rows) -> Longs:
+        """Where this turn was split, only a part that is small enough to carry is gone through again."""
+        counts: Longs = self._sizes[games, ids[np.arange(len(ids)), (ids >= 0).sum(axis=1) - 1]]
+        self._sizes[games] = 0
+        if (rest := counts <= LATE_BLOCKS * LANES).any():
+            counts[rest] = self._count_and_list(guesses[rest], ids[rest], games[rest])
+        if (rest := counts < 0).any():
+            counts[rest] = super()._counts(guesses[rest], ids[rest], games[rest])
+        return counts
+
+    def _count_and_list(self, guesses: Codes, ids: Longs, games: Rows) -> Longs:
         """Games that are alike share a count, but each lists its own candidates."""
         spec, threads = self._spec, count_threads(self._workers)
         kinds, has_opened = guesses.copy(), (ids[:, 1:] < 0).all(axis=1)
-        kinds[has_opened, 0] = opener_kinds(spec, spec.codebook.planes(guesses[has_opened, 0]))
+        if has_opened.any():
+            kinds[has_opened, 0] = opener_kinds(spec, spec.codebook.planes(guesses[has_opened, 0]))
         firsts = first_alike(kinds, ids)
         counts = paired.count(spec, guesses, ids, firsts, threads, self._carried, games)
         lists = (firsts < np.arange(len(ids))) & (counts > 1) & (counts <= LATE_BLOCKS * LANES)
         if lists.any():
             own = np.arange(lists.sum())
             paired.count(spec, guesses[lists], ids[lists], own, threads, self._carried, games[lists])
-        if (rest := counts < 0).any():
-            counts[rest] = super()._counts(guesses[rest], ids[rest], games[rest])
         return counts
 
-    def _masses(self, guesses: Codes, ids: Longs, following: Codes) -> NDArray[Any]:
+    def _masses(self, guesses: Codes, ids: Longs, following: Codes, games: Rows) -> NDArray[Any]:
         sizes = paired.partition(self._spec, guesses, ids, following, count_threads(self._workers))
         if (rest := sizes[:, 0] < 0).any():
-            sizes[rest] = super()._masses(guesses[rest], ids[rest], following[rest])
+            sizes[rest] = super()._masses(guesses[rest], ids[rest], following[rest], games[rest])
+        self._sizes[games] = sizes
         return sizes
 
 

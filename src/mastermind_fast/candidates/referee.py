@@ -119,7 +119,7 @@ class Referee:
         """The first turn is by far the dearest, and many games open alike."""
         is_new = tracker.standing.left[games] == self._spec.secret_count
         bits, new = np.zeros(guesses.planes.shape[1]), games[is_new]
-        firsts = new[first_alike(opener_kinds(self._spec, guesses.planes[:, new]))]
+        firsts = new[first_alike(opener_kinds(self._spec, guesses.planes[:, new]))] if len(new) > 1 else new
         tracker.split(np.concatenate([new[firsts == new], games[~is_new]]), guesses, bits)
         bits[new] = bits[firsts]
         return bits

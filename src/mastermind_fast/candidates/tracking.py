@@ -84,7 +84,7 @@ class Recounting(Tracker):
     def split(self, games: Rows, guesses: Guesses, entropies: Floats) -> None:
         for piece in pieces(len(games), 1 + len(self._spec.scoring) // 4):
             some = games[piece]
-            masses = self._masses(*self._history(some), guesses.codes[some])
+            masses = self._masses(*self._history(some), guesses.codes[some], some)
             rows, parts = np.nonzero(masses)[0], masses[masses > 0]
             wholes = self.standing.mass[some[rows]]
             logs = np.fromiter(map(math.log2, (wholes / parts).tolist()), float)  # as in the kernels
@@ -104,7 +104,7 @@ class Recounting(Tracker):
         standing.left[games] = standing.mass[games] = self._counts(*self._history(games), games)
         if spec.weights is not None:
             for piece in pieces(len(games), 1 + len(spec.scoring) // 4):
-                masses = self._masses(*self._history(games[piece]), codes[piece])
+                masses = self._masses(*self._history(games[piece]), codes[piece], games[piece])
                 standing.mass[games[piece]] = masses.sum(axis=1)
         is_idle = standing.left[games] == before
         self._turns[:, games[is_idle], turn[is_idle]] = -1
@@ -125,6 +125,6 @@ class Recounting(Tracker):
     def _counts(self, guesses: Codes, ids: Longs, games: Rows) -> Longs:
         return counting.count_many(self._spec, guesses, ids, count_threads(self._workers))
 
-    def _masses(self, guesses: Codes, ids: Longs, following: Codes) -> NDArray[Any]:
+    def _masses(self, guesses: Codes, ids: Longs, following: Codes, games: Rows) -> NDArray[Any]:
         threads = count_threads(self._workers)
         return counting.partition_many(self._spec, guesses, ids, following, threads, by_mass=True)
