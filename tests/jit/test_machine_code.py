@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from unittest import mock
 
 import numba
@@ -10,14 +11,15 @@ import pytest
 from support import COMMAND, ROOT, python
 
 from mastermind_fast.jit.cache import BODIES
-from mastermind_fast.jit.numba_internals import _facts
+from mastermind_fast.jit.dispatchers import _facts
 
 DOUBLING = "from mastermind_fast.jit.decorators import entry\n@entry\ndef double(x):\n    return x * 2\n"
 TWO_SIGNATURES = """
 import logging, sys
 from doubling import double
 logging.basicConfig(stream=sys.stdout, format="%(message).9s")
-logging.getLogger("mastermind_fast").setLevel(logging.INFO)
+logging.getLogger("mastermind_fast").setLevel(logging.DEBUG)
+logging.getLogger("mastermind_fast").addFilter(lambda record: record.levelno == logging.DEBUG)
 print(double(2), double(1.25))
 """
 COLD, WARM = ["Compiling", "Compiling", "4", "2.5"], ["4", "2.5"]
@@ -56,6 +58,39 @@ def test_a_cache_in_any_state_costs_only_compiling(double, tmp_path):
     assert double(NUMBA_CPU_NAME="generic") == COLD
     (tmp_path / "doubling.py").write_text(DOUBLING.replace("2", "2 + 1"))
     assert double() == ["Compiling", "Compiling", "5", "3.5"]
+
+
+def test_a_wait_for_the_compiler_is_told_once_unless_the_logger_is_silenced(tmp_path):
+    def told(cache, before=""):
+        command = [sys.executable, "-c", f"{before}\n{DOUBLING}\ndouble(2), double(1.25)"]
+        environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / cache)}
+        return subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stderr
+
+    assert told("one") == "Compiling for this machine; later runs start at once...\n"
+    assert told("one") == ""
+    assert told("two", "import logging; logging.getLogger('mastermind_fast').setLevel('ERROR')") == ""
+
+
+SHARING = """
+import sys
+from mastermind_fast.jit.decorators import entry, inline
+@entry
+def square(x): return x * x
+@inline
+def fourth(x): return square(square(x))
+@entry
+def eighth(x): return square(fourth(x))
+print(eighth(2), "numba.np.linalg" in sys.modules, square(3))
+"""
+
+
+def test_a_kernel_is_loaded_with_the_entries_that_it_calls_and_without_the_compiler(tmp_path):
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
+    assert python(SHARING, env=environment).split() == ["256", "True", "9"]
+    assert python(SHARING, env=environment).split() == ["256", "False", "9"]
+    next(tmp_path.glob("*/square-*")).unlink()
+    assert python(SHARING, env=environment).split() == ["256", "False", "9"]
+    assert python(SHARING.replace("x * x", "x + x"), env=environment).split() == ["16", "True", "6"]
 
 
 def test_a_cache_that_cannot_be_written_is_read(double):
@@ -138,7 +173,7 @@ def test_a_value_that_the_key_cannot_follow_is_refused():
 
 def test_a_disabled_jit_is_explained():
     environment = {**os.environ, "NUMBA_DISABLE_JIT": "1"}
-    done = subprocess.run([*COMMAND, "solve"], env=environment, capture_output=True, text=True)
+    done = subprocess.run([*COMMAND, "optimal"], env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stderr.splitlines()[-1][:24]) == (2, "Error: NUMBA_DISABLE_JIT")
 
 
@@ -151,7 +186,7 @@ def test_a_numba_that_lacks_a_private_part_is_refused_by_name(owner, name):
 import numba, mastermind_fast as mm
 del {owner}.{name}
 try:
-    mm.solve(mm.Game())
+    mm.optimal(mm.Game())
 except mm.MastermindError as error:
     print(error)
 """

@@ -12,6 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import MastermindError
+
 # A digest of all the Python that shapes a kernel, so that an edit recompiles only what it can affect.
 #
 # It follows the objects that numba would read: a function's code, and every global, default and closed-over
@@ -23,8 +25,8 @@ BODIES: dict[tuple[Callable[..., Any], type], Callable[..., Any]] = {}
 
 # These register operators and compiler passes, which no kernel names either.
 _COMPILER = [
-    Path(__file__).parents[1].joinpath(name).read_bytes()
-    for name in ("jit/decorators.py", "jit/numba_internals.py", "simd/lanes.py")
+    Path(__file__).parent.joinpath(f"{name}.py").read_bytes()
+    for name in ("decorators", "dispatchers", "numba_internals", "pipeline", "tuples", "../simd/lanes")
 ]
 _LIBRARIES = {*sys.stdlib_module_names, "llvmlite", "numba", "numpy"} - {
     "__main__"
@@ -138,6 +140,11 @@ class MachineCodeFiles:
                 draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)
+
+    def folder(self) -> Path:
+        for folder in filter(_is_writable, self._folders):
+            return folder
+        raise MastermindError("no folder for machine code can be written: name one in NUMBA_CACHE_DIR")
 
     def _paths(self, facts: object) -> Iterator[Path]:
         digest = hashlib.sha256(repr(facts).encode()).hexdigest()[:32]

@@ -2,7 +2,7 @@
 
 | decorator | for a function that |
 | --- | --- |
-| `entry` | Python calls. Its machine code is kept on disk. |
+| `entry` | Python calls. Its machine code is kept on disk, and a kernel that calls it shares that. |
 | `kernel` | is large, and only kernels call |
 | `inline` | is small, and only kernels call |
 | `expanded` | is large and has one caller, or calls its caller back |
@@ -19,7 +19,8 @@ import numba
 from numba import extending
 
 from .cache import BODIES
-from .numba_internals import NO_RUNTIME, CompactCompiler, UnrollingCompiler, keep_on_disk, widen_ints
+from .dispatchers import keep_on_disk, widen_ints
+from .pipeline import NO_RUNTIME, CompactCompiler, UnrollingCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from numba.extending import is_jitted
 
-from ..jit.numba_internals import compile_as_kernel
+from ..jit.dispatchers import compile_as_kernel
 from .checker import games, positions, rules, sieve, twins
 
 

@@ -150,7 +150,7 @@ def candidate_floor(game: ScoredGame, members: Array, left: int, known: int, goa
     return goal
 
 
-@compiled
+@inlined
 def has_perfect_candidate(table: Array, own: Array, members: Array) -> bool:
     """Whether one tells the others apart. With 64 feedbacks at most, a word has a bit for each."""
     for candidate in range(len(members)):
@@ -275,7 +275,7 @@ def lift(floors: Array, part: int, floor: int) -> Int:
     return gain
 
 
-@inlined
+@compiled
 def guess_floor(
     game: ScoredGame, claims: Sets, at: Position, guess: int, most: int, goal: int, space: Workspace
 ) -> Int:

@@ -41,7 +41,7 @@ class Moves(NamedTuple):
     most: int
 
 
-@entry  # a compact one would not vectorise the loops of the sieve that are merged into it
+@entry(compact=True)
 def prove(
     game: ScoredGame,
     table: ClaimTable,
