@@ -46,6 +46,8 @@ from .play.assistant import RankedAcross as RankedAcross
 from .play.host import Host as Host
 from .play.puzzles import Puzzle as Puzzle
 from .play.puzzles import puzzles as puzzles
+from .precompiling import Compilation as Compilation
+from .precompiling import compile_kernels as compile_kernels
 from .runtime.cluster import connect as connect
 from .runtime.interrupts import one_interrupt as one_interrupt
 from .runtime.progress import Progress as Progress

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from . import assist, evaluate, optimal, play, puzzle, review, solve, verify
+from . import assist, compile, evaluate, optimal, play, puzzle, review, solve, verify
 from .meter import notify
 
 
@@ -25,6 +25,7 @@ from .meter import notify
         play.play,
         puzzle.puzzle,
         puzzle.flip,
+        compile.compile_,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},
 )
