@@ -1,16 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
+SEED ?= $(shell git log -1 --format=%cs)
 
-.PHONY: run test test-slow test-lowest test-pythons test-platforms lint bench
+.PHONY: run test test-slow test-share test-bounds test-lowest test-pythons test-platforms lint bench
 
 run: .venv/run-ready
 	$(BIN)/mastermind solve
 
 test: .venv/dev-ready
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(PYTEST) --dist loadfile
 
 test-slow: .venv/dev-ready
-	$(BIN)/pytest -m slow
+	$(PYTEST) -m slow
+
+test-share: .venv/dev-ready
+	$(PYTEST) -m "slow and not long" --share "$(SEED)"
+
+test-bounds: .venv/dev-ready
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) tests/test_engines.py
 
 test-lowest:
 	platforms/run lowest

@@ -1,6 +1,7 @@
 import io
 import json
 import math
+import random
 import signal
 import sys
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from mastermind_fast.runtime import switch
 from mastermind_fast.search.exact import branching, nodes, optimiser, tasks
 from mastermind_fast.search.greedy import builder
 from mastermind_fast.simd import tables
+
+SHARES = 16
 
 settings.register_profile(
     "quick",
@@ -115,3 +118,15 @@ def refusal(tmp_path):
         return str(caught.value)
 
     return refusal
+
+
+def pytest_addoption(parser):
+    parser.addoption("--share", metavar="SEED", help=f"run one in {SHARES} of the tests, drawn by this seed")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    if (seed := config.getoption("share")) is not None:
+        drawn = random.Random(seed).sample(items, -(-len(items) // SHARES))
+        config.hook.pytest_deselected(items=[item for item in items if item not in drawn])
+        items[:] = [item for item in items if item in drawn]
