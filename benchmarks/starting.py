@@ -56,10 +56,11 @@ def small_jobs(answers: Path | None, guesses: Path | None) -> list[Job]:
     ]
     if answers and guesses:
         wordle = ["--words", answers.resolve(), "--guesses", guesses.resolve(), "--scoring", "wordle"]
+        hint = ["assist", *wordle, "--rule", "expected-guesses"]
         day = ["--secret", "crane", "slate", "grace", "crane"]
         jobs += [
-            command("`mastermind assist`, first guess of Wordle", ["assist", *wordle], "soare", 8),
-            command("the same, second guess", ["assist", *wordle, "soare:-----"], "clint", 8),
+            command("`mastermind assist`, first guess of Wordle", hint, "soare", 8),
+            command("the same, second guess", [*hint, "soare:-----"], "clint", 8),
             command("`mastermind review` of a game of Wordle", ["review", *wordle, *day], "soare", 15),
         ]
     return jobs
