@@ -1,5 +1,6 @@
 """Filling the cache of machine code ahead of time, by running tiny jobs that need each kind of kernel."""
 
+import itertools
 import logging
 import os
 import subprocess
@@ -140,14 +141,15 @@ def _solve(board: Board) -> None:
 def _certificates(board: Board) -> None:
     from .proof.prover import prover
 
-    prover.LARGE_FROM = 0  # so that a small proof is also shared out by its parts
     small = board(3, 4)
     has_marks = small.scoring == "by-place"  # it alone has hard mode, and feedbacks that need two bytes
-    with tempfile.TemporaryDirectory() as folder:
-        for index, game in enumerate([small, board(6, 3)] if has_marks else [small]):
-            path = Path(folder, f"{index}.proof")
-            mm.optimal(game, hard=has_marks, certificate=path)
-            mm.check_certificate(path)
+    games = [small, board(6, 3)] if has_marks else [small]
+    # A large proof is shared out by its parts, which takes a kernel of its own.
+    for game, large_from in itertools.product(games, [prover.LARGE_FROM, 0]):
+        prover.LARGE_FROM = large_from
+        with tempfile.TemporaryDirectory() as folder:
+            mm.optimal(game, hard=has_marks, certificate=Path(folder, "proof"))
+            mm.check_certificate(Path(folder, "proof"))
 
 
 def _grading(board: Board) -> None:
