@@ -112,7 +112,7 @@ Result = TypeVar("Result")
 BRIEF = 1 << 20  # up to this, a thread would cost more than it gives
 TASK = 1 << 24
 
-_GOLDEN = 0x4F1BBCDCBFA53E0B  # odd, so its powers make a hash that loses no bit
+_GOLDEN = 0x4F1BBCDCBFA53E0B  # odd, so that a hash which multiplies by it loses no bit
 _IMPORTED_BY = os.getpid()
 
 
@@ -165,11 +165,16 @@ def first_alike(*parts: Codes) -> Rows:
     games = np.arange(len(parts[0]))
     if len(games) < 2:
         return games
-    rows, low = np.column_stack(parts), (1 << len(games).bit_length()) - 1
-    keys = rows @ np.full(rows.shape[1], _GOLDEN).cumprod() & ~low | games
+    columns = [column for part in parts for column in np.atleast_2d(part.T)]
+    keys, low = np.zeros_like(games), (1 << len(games).bit_length()) - 1
+    for column in columns:
+        keys = (keys + column) * _GOLDEN
+    keys = keys & ~low | games
     keys.sort()  # by hash, and then by game
     order, is_new = keys & low, np.append(True, keys[1:] & ~low != keys[:-1] & ~low)
     copies, firsts = order[~is_new], order[is_new][is_new.cumsum()[~is_new] - 1]
-    is_same = (rows.take(copies, axis=0) == rows.take(firsts, axis=0)).all(axis=1)
+    is_same = np.ones(len(copies), np.bool_)
+    for column in columns:
+        is_same &= column[copies] == column[firsts]
     games[copies[is_same]] = firsts[is_same]
     return games
