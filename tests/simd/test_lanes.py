@@ -53,6 +53,7 @@ def test_bytes():
         "count_up(a >> 1, a < b)": "(a >> 1) + (a < b)",
         "count_bits(a)": "np.bitwise_count(a)",
         "look_up(table, 1, a & 15)": "table[1, a & 15]",
+        "look_up_from(table, 5, a & 15)": "table.flat[5 + (a & 15)]",
         "permute(rows, 1, a)": "b[a % 64]",
         "where(mask_of(bits(a < b)), a, c)": "np.where(a < b, a, c)",
     }

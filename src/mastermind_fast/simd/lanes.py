@@ -17,7 +17,11 @@ from ..jit.numba_internals import FEATURES, check_row, data_of, declare
 
 LANES = 64
 
-_SHUFFLES = [("avx512bw", 64, "llvm.x86.avx512.pshuf.b.512"), ("avx2", 32, "llvm.x86.avx2.pshuf.b")]
+_SHUFFLES = [
+    ("avx512bw", 64, "llvm.x86.avx512.pshuf.b.512"),
+    ("avx2", 32, "llvm.x86.avx2.pshuf.b"),
+    ("neon", 16, "llvm.aarch64.neon.tbl1.v16i8"),
+]
 _HAS_MASKS = "avx512bw" in FEATURES
 
 Lanes: TypeAlias = Any
@@ -148,8 +152,9 @@ def _shuffle(builder: Any, sixteen: Any, indexes: Any) -> Any:
     def pick(first: Any, second: Any, slots: Any) -> Any:
         return builder.shuffle_vector(first, second, ir.VectorType(word, len(slots))(list(slots)))
 
+    is_arm = builder.module.triple.startswith(("aarch64", "arm64"))  # macOS may list no features
     for feature, width, name in _SHUFFLES:
-        if feature in FEATURES:
+        if feature in ({"neon"} if is_arm else FEATURES):
             kind = ir.VectorType(ir.IntType(8), width)
             shuffle = declare(builder, name, ir.FunctionType(kind, [kind, kind]))
             repeated = pick(sixteen, sixteen, [slot % 16 for slot in range(width)])
@@ -157,7 +162,9 @@ def _shuffle(builder: Any, sixteen: Any, indexes: Any) -> Any:
                 builder.call(shuffle, [repeated, pick(indexes, indexes, range(start, start + width))])
                 for start in range(0, LANES, width)
             ]
-            return pick(pieces[0], pieces[-1], range(LANES))
+            while len(pieces) > 1:
+                pieces = [*pieces[2:], pick(pieces[0], pieces[1], range(2 * pieces[0].type.count))]
+            return pieces[0]
     result = indexes
     for lane in map(word, range(LANES)):
         entry = builder.extract_element(sixteen, builder.extract_element(indexes, lane))
@@ -179,6 +186,18 @@ def look_up(_: Any, table: Any, row: Any, index: Any) -> Any:
         check_row(context, builder, table, values[0], values[1], 16)
         sixteen = _sixteen(builder, data_of(context, builder, table, values[0]), values[1])
         return _shuffle(builder, sixteen, values[2])
+
+    return index(table, types.int64, index), emit
+
+
+@_intrinsic
+def look_up_from(_: Any, table: Any, start: Any, index: Any) -> Any:
+    """`table.flat[start + index]` for byte lanes below 16. Memory must go on for 16 bytes after `start`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        check_row(context, builder, table, values[0], values[1], 1)
+        data = builder.gep(data_of(context, builder, table, values[0]), [values[1]])
+        return _shuffle(builder, _sixteen(builder, data, values[1].type(0)), values[2])
 
     return index(table, types.int64, index), emit
 
