@@ -67,13 +67,13 @@ def sizes_by_pairs(count: int, win: int, scratch: Scratch) -> None:
     """Each part's size goes in the row of its first candidate."""
     wins = lanes(0, np.uint8)
     for index in range(count):
-        value, before, after = load(scratch.values, index), lanes(0, np.uint8), lanes(0, np.uint8)
-        for other in range(index):
-            before = count_up(before, load(scratch.values, other) == value)
+        value, size = load(scratch.values, index), lanes(0, np.uint8)
         for other in range(index, count):
-            after = count_up(after, load(scratch.values, other) == value)
-        store(scratch.sizes, index, where((before == 0) & (value != win), after, 0))
-        wins = count_up(wins, value == win)
+            size = count_up(size, load(scratch.values, other) == value)
+        size, wins = where(value == win, lanes(0, np.uint8), size), count_up(wins, value == win)
+        for other in range(index):
+            size = where(load(scratch.values, other) == value, lanes(0, np.uint8), size)
+        store(scratch.sizes, index, size)
     store(scratch.sizes, count, wins)
 
 

@@ -67,7 +67,8 @@ def note_block(
 ) -> None:
     """Fill in those of a block's moves whose floor is below `cutoff`."""
     if bits(floors < cutoff):
-        priorities = where(floors < cutoff, priorities_of(sizes, parts), DROPPED)
+        # Written another way, or LLVM keeps the first comparison's result across a loop, a lane at a time.
+        priorities = where(floors <= cutoff - 1, priorities_of(sizes, parts), DROPPED)
         store(moves.floors, block, floors)
         store(moves.priorities, block, priorities)
         moves.least_priorities[block] = least(priorities)
