@@ -49,14 +49,20 @@ def by_block(planes: Bytes) -> Bytes:
 
 
 def has_matrix(spec: GameSpec, up_to: int = 0) -> bool:
-    """Counts of pegs are quick to compute, so they are stored only for a small game, or `up_to` codes."""
+    """Counts of pegs are quick to compute, so they are stored only for a small game, or `up_to` codes.
+
+    Marks are dear, and stored if they fit. But a rule's tree reads few of them on a board with all its twins,
+    so there they are stored only for a caller that gives `up_to`.
+    """
     kind, is_small = tables_class(spec.scoring), len(spec) <= max(SMALL, up_to)
     if issubclass(kind, CountTables):
         return is_small
     fits = len(spec) * spec.secret_count * spec.scoring.dtype.itemsize <= MAX_MATRIX_BYTES
     if kind is not PlainTables:
         has_planes = len(spec) * (spec.pegs + spec.colours) <= MAX_PLANE_BYTES
-        return fits and has_planes and (is_small or len(spec.scoring) <= MANY_FEEDBACKS)
+        has_twins = spec.symmetry.movable_colours and not (spec.definition.secrets or spec.definition.weights)
+        pays = len(spec.scoring) <= MANY_FEEDBACKS and bool(up_to or not has_twins)
+        return fits and has_planes and (is_small or pays)
     if not fits:
         raise TooLargeError(
             f"the scoring {spec.scoring.name} has no kernels of its own, so the scores of all its guesses "
@@ -78,8 +84,10 @@ def build_tables(spec: GameSpec, with_matrix: bool) -> GameTables:
     codes = padded_to_blocks(np.arange(len(spec), dtype=np.uint32))
     anagram_id = -1 if spec.scoring.anagram_id is None else spec.scoring.anagram_id
     sizes, planes = (spec.pegs, spec.colours, len(spec.scoring), anagram_id), aligned(0, np.uint8)
+    pegs = np.zeros((len(spec) + 16, spec.pegs), np.uint8)[: len(spec)]  # with room for `look_up_from`
+    pegs[:] = listing.T
     tables = tables_class(spec.scoring)(
-        *sizes, listing.T.copy(), earlier, codes, aligned(0, spec.scoring.dtype), codes[:0], planes
+        *sizes, pegs, earlier, codes, aligned(0, spec.scoring.dtype), codes[:0], planes
     )
     if with_matrix and isinstance(tables, CountTables) and len(spec) <= SMALL:
         return tables._replace(matrix=_rows(padded_to_blocks(spec.matrix)).reshape(len(spec), -1))

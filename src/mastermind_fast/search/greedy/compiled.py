@@ -8,7 +8,7 @@ import numpy as np
 from ...model.numbering import Codes
 from ...model.problem import Position, Problem
 from ...model.rules import UNMEASURED
-from ...model.spec import GameSpec
+from ...model.spec import SMALL, GameSpec
 from ...model.tree import COLUMNS, Tree
 from ...runtime.stop import Stop
 from ...simd.arrays import CodeList
@@ -66,8 +66,9 @@ def grow_sets(
     else:
         terms = mass_terms(problem, rule, seed, len(members))
         members = spec.heaviest_first(members, sizes)
+    is_batch = len(sizes) > 1 and not descend  # many games read the same scores again and again
     rows = grow(
-        tables_of(spec),
+        tables_of(spec, SMALL if is_batch else 0),
         multisets_of(spec) if by_multiset else None,
         shortcut_for(problem, len(members), groups),
         symmetries_of(spec, problem.secrets_symmetric),
