@@ -69,7 +69,7 @@ def suggest(
 # A rule's next guess for many games at once.
 
 _MASK_BYTES = 1 << 23  # of the games whose candidates are listed at a time
-_TASK_PAIRS = 1 << 27  # of a guess and a candidate: some milliseconds
+_TASK_PAIRS = 1 << 28  # of a guess and a candidate: some milliseconds
 _LOOKUP_FROM = 1 << 18  # pairs; a smaller position is solved in the time that it takes to look it up
 _SYMMETRY_FROM = 1 << 25  # pairs from which a position gains more by its history than by sharing a task
 
@@ -154,7 +154,9 @@ def _groups(
                 leads[index] = seen.setdefault(hashlib.sha256(own.data).digest(), index)
             if leads[index] != index:
                 shared[at] = False
-            elif problem.hard or len(own) * scanned >= _SYMMETRY_FROM:
+            elif problem.hard or (
+                len(own) * scanned >= _SYMMETRY_FROM and problem.spec.secrets_keep_symmetry
+            ):
                 shared[at], one = False, slice(at, at + 1)
                 yield _Group(_after(problem, codes[index], ids[index]), some[one], sizes[one], own)
         yield from _cut(_Group(problem, some[shared], sizes[shared], members[shared.repeat(sizes)]))

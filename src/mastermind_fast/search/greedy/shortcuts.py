@@ -1,5 +1,6 @@
 """Which of a scoring's own scans serves a problem, and the space that it needs."""
 
+import math
 from typing import TypeAlias
 
 import numpy as np
@@ -10,9 +11,10 @@ from ...simd.lanes import LANES
 from ...simd.tables import MAX_MULTISETS, NO_MULTISETS, aligned, fewest_moved, multisets_of, tables_of
 from .scans import mark_scan
 from .scans.anagram_scan import AnagramScan
+from .scans.costs import OUTSIDER
 from .scans.groups import Groups
 from .scans.mark_scan import MAX_MAPS, MarkScan
-from .scans.place_scan import MAX_PREFIXES, PlaceScan
+from .scans.place_scan import MAX_PREFIXES, PICK, PlaceScan
 from .scans.plain_scan import NoShortcut
 
 Shortcut: TypeAlias = NoShortcut | AnagramScan | PlaceScan | MarkScan
@@ -40,7 +42,9 @@ def _by_anagram(spec: GameSpec) -> bool:
 
 def _by_place(problem: Problem) -> bool:
     spec = problem.spec
-    return spec.scoring.counts_only_places and len(spec) == spec.colours**spec.pegs and not problem.consistent
+    rows = spec.colours**spec.pegs
+    is_whole = len(spec) == (rows if spec.definition.codes_repeat else math.perm(spec.colours, spec.pegs))
+    return spec.scoring.counts_only_places and is_whole and rows < OUTSIDER and not problem.consistent
 
 
 def _place_scan(problem: Problem) -> PlaceScan:
@@ -54,6 +58,7 @@ def _place_scan(problem: Problem) -> PlaceScan:
         prefixes=np.empty(MAX_PREFIXES, np.uint32),
         suffixes=np.empty(2 * LANES, np.uint32),
         sizes=aligned(MAX_PREFIXES * (pegs + 1), np.int32),
+        sets=np.empty((PICK + 1, pegs), np.int64),
     )
 
 

@@ -13,14 +13,25 @@ from numpy.typing import NDArray
 from ....jit.decorators import F, body_of, entry, inline, kernel
 from ....model.rules import FIRST, MINIMAX, MOST_PARTS, RANDOM
 from ....simd.arrays import Bytes, CodeList, GameTables, Ids, Int, Ints, Scratch, as_int, blocks_for, pad
-from ....simd.lanes import LANES, Lanes, bits, lanes, load, lowest_bit, store, where
+from ....simd.lanes import (
+    LANES,
+    Lanes,
+    bits,
+    float_bits,
+    lanes,
+    least,
+    load,
+    lowest_bit,
+    mask_of,
+    store,
+    where,
+)
 from ....simd.parts import RUN, score_run, tally_ids
 from ....simd.symmetry import Likeness
 from ....simd.tables import Multisets
 from .anagram_scan import win_sizes
 from .costs import (
     NO_GUESS,
-    OUTSIDER,
     Best,
     add_part,
     add_parts,
@@ -31,10 +42,11 @@ from .costs import (
     may_beat,
     part_cost,
     perfect_cost,
+    ranks_of,
     run_length,
 )
 from .few_masses import hopeful_lanes, scan_few_multisets, try_lanes
-from .groups import Groups
+from .groups import MIXED_RUN, Groups, weigh_run
 from .grow import best_so_far, draw, evident_guess
 from .mark_scan import ONE_BY_ONE_FROM, keep_better
 from .mass_costs import (
@@ -60,6 +72,7 @@ from .multiset_scan import KIND, Census, even_split, scan_multisets, scanned_as_
 from .plain_scan import NOT_TAKEN, scan, scan_block
 
 COARSE_BITS = 30
+DIGIT_BITS = (2**16 // MIXED_RUN).bit_length() - 1  # so that a run's digits add up in 16 bits
 TALLY_FROM = 4  # candidates in a run; fewer are quicker to add lane by lane
 TALLY_UP_TO = 66  # feedbacks
 
@@ -102,10 +115,10 @@ def try_candidates(
     state[OPEN] = rule.weights[members[0]]
     set_bound(rule)
 
-    first, least, last = members[:LANES], apart(rule, members), rule.leaders[-1]
+    first, floor, last = members[:LANES], apart(rule, members), rule.leaders[-1]
     if len(members) <= len(rule.pair_costs) or tables.feedbacks >= ONE_BY_ONE_FROM:
         for secret in first:
-            if (last[HIGH], last[TIE]) <= finished(rule, least, rule.weights[secret]):
+            if (last[HIGH], last[TIE]) <= finished(rule, floor, rule.weights[secret]):
                 return True  # nor can a lighter one, or an outsider
             try_guess(rule, secret)
     else:
@@ -115,7 +128,7 @@ def try_candidates(
     state[OPEN] = rule.weights[members[LANES]] if len(members) > LANES else 0
     set_bound(rule)
     is_done = rule.consistent and not state[OPEN]
-    return bool(is_done or (last[HIGH], last[TIE]) <= finished(rule, least, state[OPEN]))
+    return bool(is_done or (last[HIGH], last[TIE]) <= finished(rule, floor, state[OPEN]))
 
 
 @entry
@@ -188,15 +201,44 @@ def _carry_run(rule: MassTerms, secret: int, tallies: Bytes, sizes: Ints, rows: 
         store(sizes, row, masses if fresh else masses + load(sizes, row))
 
 
+@under_weights(weigh_run)
+def _weigh_run(rule: MassTerms, run: CodeList, values: Bytes, sizes: Ints, kinds: int, fresh: bool) -> None:
+    """A digit of the weights and three values at a time. The value 0 gets what is left."""
+    for row in range(kinds if fresh else 0):
+        store(sizes, row, 0)
+    shift = 0
+    while rule.coarse[run[0]] >> shift:
+        for kind in range(1, kinds, 3):
+            a = b = c = lanes(0, np.uint16)
+            total = 0
+            for index, secret in enumerate(run):
+                digit = rule.coarse[secret] >> shift & (1 << DIGIT_BITS) - 1
+                value, digits = lanes(load(values, index), np.uint16), lanes(digit, np.uint16)
+                a, b = a + where(value == kind, digits, 0), b + where(value == kind + 1, digits, 0)
+                c, total = c + where(value == kind + 2, digits, 0), total + digit
+            add_to_row(sizes, 0, lanes(total if kind == 1 else 0, np.int32) - (a + b + c), shift)
+            add_to_row(sizes, kind, a, shift)
+            if kind + 1 < kinds:
+                add_to_row(sizes, kind + 1, b, shift)
+            if kind + 2 < kinds:
+                add_to_row(sizes, kind + 2, c, shift)
+        shift += DIGIT_BITS
+
+
+@inline
+def add_to_row(sizes: Ints, row: int, digits: Lanes, shift: int) -> None:
+    store(sizes, row, load(sizes, row) + (lanes(digits, np.int32) << shift))
+
+
 @under_weights(keep_best)
 def _keep_best(
     rule: Any, best: Best, costs: Lanes, guesses: CodeList, sizes: Ints, wins: int, settled: int
 ) -> Best:
-    ranks = lanes(load(guesses, 0), np.int32)
-    ranks = where(load(sizes, wins) > 0, ranks, ranks + OUTSIDER) if wins >= 0 else ranks + OUTSIDER
+    ranks = ranks_of(guesses, sizes, wins)
     hopeful = may_beat(rule, bound_of(rule), costs, ranks)
-    while hopeful:
-        guess = guesses[lowest_bit(hopeful)]
+    while hopeful:  # the cheapest first, which most often leaves no other
+        order = where(mask_of(hopeful), float_bits(costs), -1)
+        guess = guesses[lowest_bit(hopeful & bits(order == least(order)))]
         try_guess(rule, guess)
         hopeful &= may_beat(rule, bound_of(rule), costs, ranks) & bits(load(guesses, 0) != guess)
     return bound_of(rule)

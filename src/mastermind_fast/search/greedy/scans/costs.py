@@ -93,6 +93,12 @@ def ceiling(rule: RuleTerms, cost: int) -> float:
 
 
 @inline
+def ranks_of(guesses: CodeList, sizes: Ints, wins: int) -> Lanes:
+    ranks = lanes(load(guesses, 0), np.int32)
+    return where(load(sizes, wins) > 0, ranks, ranks + OUTSIDER) if wins >= 0 else ranks + OUTSIDER
+
+
+@inline
 def may_beat(rule: RuleTerms, best: Best, costs: Lanes, ranks: Lanes) -> Int:
     """A bit for each lane that could beat `best`, given floors under the cost of its parts and its rank."""
     tie = lanes(ceiling(rule, best.cost), np.float32)
@@ -135,8 +141,7 @@ def keep_best(
     `sizes` has a row for each part, but for those whose exact cost is `settled`. Row `wins` is the
     winning part, or -1 if the block has no candidate.
     """
-    ranks = lanes(load(guesses, 0), np.int32)
-    ranks = where(load(sizes, wins) > 0, ranks, ranks + OUTSIDER) if wins >= 0 else ranks + OUTSIDER
+    ranks = ranks_of(guesses, sizes, wins)
     hopeful = may_beat(rule, best, costs, ranks)
     while hopeful:
         lane = lowest_bit(hopeful)

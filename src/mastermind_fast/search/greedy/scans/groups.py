@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....jit.decorators import expanded, inline
+from ....jit.decorators import expanded, generic, inline
 from ....model.rules import MINIMAX
 from ....simd.arrays import Bytes, CodeList, GameTables, Int, Ints, Scratch, as_size, blocks_for
 from ....simd.lanes import (
@@ -18,6 +18,7 @@ from ....simd.lanes import (
     lanes,
     load,
     look_up,
+    look_up_from,
     lowest_bit,
     store,
 )
@@ -37,18 +38,16 @@ from .costs import (
 
 # Counting blacks for eight candidates at once, with a bit for each.
 #
-# A *slice* of eight candidates is a table: for each place and colour, which of them have that peg. Making it
-# pays where a multiset has many guesses.
+# A *slice* of eight candidates is a table: for each place and colour, which of them have that peg.
 
 COLOURS = 16  # the width of a table
 MOST_BLACKS = 7  # they are summed in three bits
-MOST_PLACES = 10
-SLICES_FROM = 3 * LANES  # guesses
+_PLACES, _COLOURS = np.divmod(np.arange(2 * LANES, dtype=np.uint8), COLOURS)  # of the lanes of eight tables
 
 
 @inline
-def is_sliced(tables: GameTables, guesses: CodeList) -> bool:
-    return len(guesses) >= SLICES_FROM and tables.colours <= COLOURS
+def is_sliced(tables: GameTables, rule: RuleTerms) -> bool:
+    return is_counting(rule) and tables.colours <= COLOURS and tables.places > 1
 
 
 @inline
@@ -58,47 +57,63 @@ def slices_for(candidates: int) -> int:
 
 @inline
 def make_slices(tables: GameTables, members: CodeList, slices: Bytes) -> None:
-    for row in range((slices_for(len(members)) * tables.places + 3) >> 2):
-        store(slices, row, 0)
-    for index, secret in enumerate(members):
-        first, bit = (index >> 3) * tables.places, np.uint8(1 << (index & 7))
-        for place in range(MOST_PLACES):
-            if place >= tables.places:
-                break
-            slices[as_size(first + place), tables.pegs[secret, place]] |= bit
+    """Eight places at a time. What is written past a slice's last place, the next slice overwrites."""
+    for number in range(slices_for(len(members))):
+        for place in range(0, tables.places, 8):
+            early = late = lanes(0, np.uint8)
+            for index in range(8 * number, min(8 * number + 8, len(members))):
+                start, colours = members[as_size(index)] * tables.places + place, load(_COLOURS, 0)
+                early = count_up(early + early, look_up_from(tables.pegs, start, load(_PLACES, 0)) == colours)
+                late = count_up(late + late, look_up_from(tables.pegs, start, load(_PLACES, 1)) == colours)
+            rows = slices[as_size(number * tables.places + place) :]
+            store(rows, 0, early)
+            store(rows, 1, late)
 
 
 @inline
 def tally_slices(
-    tables: GameTables, planes: Bytes, slices: Bytes, count: int, row: int, scratch: Scratch
+    tables: GameTables, planes: Bytes, slices: Bytes, count: int, kinds: int, row: int, scratch: Scratch
 ) -> None:
-    """From `row` of `scratch.tallies` on, how many of `count` candidates score 0 to MOST_BLACKS blacks."""
-    a = b = c = d = e = f = g = lanes(0, np.uint8)
+    """From `row` of `scratch.tallies` on, how many of `count` candidates score 0, 1, ... blacks.
+
+    The candidates are counted by the binary digits that their blacks have at least, a few sums to a loop,
+    since AVX2 has registers for no more.
+    """
+    digits, odd = scratch.values, tables.places & 1
+    with_1 = with_2 = with_3 = with_4 = with_5 = with_6 = with_7 = none = lanes(0, np.uint8)
     for number in range(slices_for(count)):
-        ones = twos = fours = lanes(0, np.uint8)
-        for place in range(MOST_PLACES):
-            if place >= tables.places:
-                break
-            black = look_up(slices, number * tables.places + place, load(planes, place))
-            ones, twos, fours = ones ^ black, twos ^ ones & black, fours | twos & ones & black
-        for_one, for_two, for_three = ones & (twos ^ 255), twos & (ones ^ 255), ones & twos
-        low = fours ^ 255
-        a, b, c = (
-            a + count_bits(low & for_one),
-            b + count_bits(low & for_two),
-            c + count_bits(low & for_three),
-        )
-        d += count_bits(fours & ((ones | twos) ^ 255))
-        e, f, g = (
-            e + count_bits(fours & for_one),
-            f + count_bits(fours & for_two),
-            g + count_bits(fours & for_three),
-        )
-    for blacks, found in enumerate((count - (a + b + c + d + e + f + g), a, b, c, d, e, f, g)):
-        store(scratch.tallies, row + blacks, found)
+        first, twos, fours = number * tables.places, none, none
+        ones = look_up(slices, first, load(planes, 0)) if odd else none
+        for place in range(odd, tables.places, 2):
+            a = look_up(slices, first + place, load(planes, place))
+            b = look_up(slices, first + place + 1, load(planes, place + 1))
+            over = ones & a | (ones ^ a) & b
+            ones, twos, fours = ones ^ a ^ b, twos ^ over, fours | twos & over
+        with_1, with_2 = with_1 + count_bits(ones), with_2 + count_bits(twos)
+        with_3 += count_bits(ones & twos)
+        store(digits, 3 * number, fours)
+        store(digits, 3 * number + 1, fours & ones)
+        store(digits, 3 * number + 2, fours & twos)
+    for at in range(0, 3 * slices_for(count) if kinds > 4 else 0, 3):
+        with_4, with_5 = with_4 + count_bits(load(digits, at)), with_5 + count_bits(load(digits, at + 1))
+    for at in range(0, 3 * slices_for(count) if kinds > 6 else 0, 3):
+        sixes = load(digits, at + 2)
+        with_6, with_7 = with_6 + count_bits(sixes), with_7 + count_bits(sixes & load(digits, at + 1))
+    three, five, six = with_3 - with_7, with_5 - with_7, with_6 - with_7
+    one, two, four = with_1 - with_3 - five, with_2 - with_3 - six, with_4 - with_5 - six
+    store(scratch.tallies, row, count - (one + two + three + with_4))
+    store(scratch.tallies, row + 1, one)
+    store(scratch.tallies, row + 2, two)
+    store(scratch.tallies, row + 3, three)
+    if kinds > 4:
+        store(scratch.tallies, row + 4, four)
+        store(scratch.tallies, row + 5, five)
+        store(scratch.tallies, row + 6, six)
+        store(scratch.tallies, row + 7, with_7)
 
 
 SLICED_RUN = RUN - RUN % 8
+MIXED_RUN = 64  # candidates of unequal weights
 
 
 class Groups(NamedTuple):
@@ -136,10 +151,11 @@ def scan_guesses(
     outsider = 0 if len(members) > LANES and groups.sizes[tables.places, lane] else OUTSIDER
     bonus = 0 if outsider else rule.win_bonus
     floor, listed = groups.floors[tables.places + 1, lane], 0
-    sliced = is_counting(rule) and is_sliced(tables, guesses)
+    sliced = is_sliced(tables, rule)
     for block in range(blocks_for(len(guesses))):
         some = guesses[block * LANES :]
-        limit = ceiling(rule, best.cost + bonus - (some[0] + outsider >= best.rank))
+        loses_ties = outsider > best.rank or some[0] + outsider >= best.rank  # the first spares a cache miss
+        limit = ceiling(rule, best.cost + bonus - loses_ties)
         if floor > limit or is_set(scratch.stop):
             break
         if not len(planes):
@@ -241,9 +257,15 @@ def count_blacks(
     first = start
     while first < stop:
         count = run_length(rule, groups.members[first:stop], SLICED_RUN)
+        if not is_counting(rule) and count < min(MIXED_RUN // 2, stop - first):
+            run = groups.members[first : min(first + MIXED_RUN, stop)]
+            score_blacks(tables, planes, groups.members[first:], len(run), scratch)
+            weigh_run(rule, run, scratch.values, scratch.sizes[row:], kinds, first == start)
+            first += len(run)
+            continue
         if len(slices):
             tally_slices(
-                tables, planes, slices[((first - start) >> 3) * tables.places :], count, row, scratch
+                tables, planes, slices[((first - start) >> 3) * tables.places :], count, kinds, row, scratch
             )
         else:
             score_blacks(tables, planes, groups.members[first:], count, scratch)
@@ -252,6 +274,11 @@ def count_blacks(
             secret = groups.members[first]
             carry_run(rule, secret, scratch.tallies[row:], scratch.sizes[row:], kinds, first == start)
         first += count
+
+
+@generic
+def weigh_run(rule: RuleTerms, run: CodeList, values: Bytes, sizes: Ints, kinds: int, fresh: bool) -> None:
+    """Under weights, add to each row of `sizes` the mass of the candidates with that value."""
 
 
 @inline

@@ -151,7 +151,8 @@ def pair_costs(kind: int, feedbacks: Bytes, count: int) -> Lanes:
 
 # With fewer candidates, trying a guess costs less than finding that it has a twin:
 SIFT_FROM = 1000
-SIFT_SLICED_FROM = 24_000
+SIFT_MANY_FROM = 24_000
+MANY_GUESSES = 3 * LANES  # of a multiset; they share its slices, and so each is quicker to try
 
 
 @kernel
@@ -198,16 +199,15 @@ def scan_multisets(
             start, stop = multisets.starts[multiset], multisets.starts[multiset + 1]
             guesses = multisets.guesses[start * LANES : stop * LANES]
             planes = multisets.planes[start * tables.places :]
-            sliced = is_counting(rule) and is_sliced(tables, guesses)
-            if len(members) >= (SIFT_SLICED_FROM if sliced else SIFT_FROM) and not is_trivial(alike, used):
+            quick = is_sliced(tables, rule) and len(guesses) >= MANY_GUESSES
+            if len(members) >= (SIFT_MANY_FROM if quick else SIFT_FROM) and not is_trivial(alike, used):
                 guesses = scratch.listed[: lowest_guesses(tables, symmetries, alike, guesses, scratch.listed)]
                 planes = planes[:0]
                 if not len(guesses):
                     continue
-            sums = multisets.shared[multiset]
-            for index, kind in enumerate(kinds):
-                groups.sums[index] = sums[kind]
-            if is_counting(rule) and len(members) <= PAIRS_UP_TO and not (sliced and rule.kind == MINIMAX):
+            for index, kind in enumerate(kinds):  # its row says the same, but its column is in the cache
+                groups.sums[index] = multisets.shared[kind, multiset]
+            if is_counting(rule) and len(members) <= PAIRS_UP_TO and not (quick and rule.kind == MINIMAX):
                 skip = hopeless_blocks(tables, rule, members, lane, guesses, planes, best, groups, scratch)
                 guesses, planes = guesses[skip * LANES :], planes[skip * tables.places :]
             if len(guesses):
