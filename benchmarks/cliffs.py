@@ -1,4 +1,4 @@
-"""The main calls under every scoring: python benchmarks/cliffs.py [--beside DIR] [CALL...]
+"""The main calls under every scoring: python benchmarks/cliffs.py [--weights] [--beside DIR] [CALL...]
 
 Each cell has a process of its own, on all cores. A time includes the game's tables, but no compiling.
 Another checkout of this project takes turns with this one, and must give the same results.
@@ -25,6 +25,11 @@ def words(length, count):
     rng = random.Random(0)
     listed = ["".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=length)) for _ in range(count)]
     return lambda scoring: mm.Game.from_words(listed, scoring=scoring)
+
+
+def weighted(game):
+    """Weights that leave no symmetry, and few secrets of one weight."""
+    return game.with_weights(np.random.default_rng(0).integers(1, 1000, len(game.secrets)))
 
 
 def batch(game, games):
@@ -86,14 +91,15 @@ CALLS = {
 }
 
 
-def measure(name, scoring):
+def measure(name, scoring, weights):
     call, make = CALLS[name]
+    weigh = weighted if weights else lambda game: game
     for pegs, colours in (3, 3), (make(scoring).pegs, 2), (3, 13):  # to load the kernels of each way
         if call is not review or colours == 3:
-            call(mm.Game(pegs, colours, scoring=scoring))
+            call(weigh(mm.Game(pegs, colours, scoring=scoring)))
     if call in (counts, puzzles, guesses, rank):
-        call(mm.Game(4, 11, scoring=scoring))
-    game = make(scoring)
+        call(weigh(mm.Game(4, 11, scoring=scoring)))
+    game = weigh(make(scoring))
     result, seconds = timed(lambda: call(game))
     print(seconds, zlib.crc32(np.array(result(), np.float64).tobytes()))
 
@@ -102,17 +108,20 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--beside", type=Path, metavar="DIR")
     parser.add_argument("--scoring", action="append", choices=SCORINGS)
+    parser.add_argument("--weights", action="store_true", help="give each secret a random weight")
     parser.add_argument("--measure", nargs=2, help=argparse.SUPPRESS)
     parser.add_argument("calls", nargs="*", metavar="CALL", help=f"any of {', '.join(CALLS)}")
     given = parser.parse_args()
     if given.measure:
-        raise SystemExit(measure(*given.measure))
+        raise SystemExit(measure(*given.measure, given.weights))
     checkouts = [Path(__file__).parent.parent, *filter(None, [given.beside])]
     heading("call, seconds", *(given.scoring or SCORINGS))
-    for name in given.calls or CALLS:
+    listable = [name for name in CALLS if not name.startswith("count")]  # counting ignores weights
+    for name in given.calls or (listable if given.weights else CALLS):
         cells = []
         for scoring in given.scoring or SCORINGS:
-            runs = (process([__file__, "--measure", name, scoring], env=importing(one)) for one in checkouts)
+            cell = [__file__, "--measure", name, scoring, *["--weights"] * given.weights]
+            runs = (process(cell, env=importing(one)) for one in checkouts)
             times, results = zip(*(output.split() for output, _, _ in runs), strict=True)
             expect(results[0], results[-1])
             ours, *theirs = map(float, times)
