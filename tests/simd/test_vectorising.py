@@ -90,6 +90,7 @@ def test_a_comparison_that_goes_round_a_loop_is_found_and_the_parts_have_none(tm
         def sound(count, scratch):
             many_parts.sizes_by_pairs(count, count + 9, scratch)
             v.store(scratch.sizes, 0, many_parts.parts_by_pairs(count, 9, count // 2, scratch)[0])
+            v.store(scratch.values, 0, v.where(v.mask_of(count * count), v.load(scratch.values, 1), 0))
 
         scratch = tables.new_scratch(spec_of(mm.Game(scoring="by-place")), 9, np.zeros(1, np.uint8))
         faulty(9, scratch), sound(9, scratch)

@@ -269,10 +269,18 @@ def bits(_: Any, mask: Any) -> Any:
 @_intrinsic
 def mask_of(_: Any, word: Any) -> Any:
     """The reverse of `bits`."""
-    mask = ir.VectorType(ir.IntType(1), LANES)
-    return LanesType(types.boolean)(types.int64), lambda _, builder, __, values: builder.bitcast(
-        values[0], mask
-    )
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if _HAS_MASKS:
+            return builder.bitcast(values[0], ir.VectorType(ir.IntType(1), LANES))
+        # For NEON, LLVM would do that a lane at a time.
+        eight = builder.bitcast(values[0], ir.VectorType(ir.IntType(8), 8))
+        slots = ir.VectorType(ir.IntType(32), LANES)([lane // 8 for lane in range(LANES)])
+        spread = builder.shuffle_vector(eight, eight, slots)
+        own = spread.type([1 << lane % 8 for lane in range(LANES)])
+        return builder.icmp_unsigned("==", builder.and_(spread, own), own)
+
+    return LanesType(types.boolean)(types.int64), emit
 
 
 @_intrinsic
