@@ -22,11 +22,12 @@ from .formats.notation import Notation
 from .formats.prompts import describe_feedback, describe_rules
 from .model.alphabet import spell
 from .model.definition import DIGITS, Definition, define_board, define_words
-from .model.history import History, parse_history
+from .model.history import History
 from .model.numbering import Codes
 from .model.scorings import DEFAULT_SCORING
 from .model.scorings.scoring import MAX_PEGS, FeedbackIds, FeedbackValue
 from .model.spec import GameSpec, make_spec
+from .model.unlisted import admitted_rows, own_secrets
 from .model.weights import by_rank, define_fewer_secrets, define_weights, has_keys
 
 
@@ -35,8 +36,8 @@ class Game:
     """The codes to guess, the secrets among them, and a scoring. Immutable, hashable and picklable.
 
     A code has a text and a number, and `len(game)` counts the codes. Whatever takes numbers takes texts too.
-    A history is a list of (guess, feedback) pairs. A batch is many histories, as two (games, turns) arrays
-    padded with -1: the guesses, and their feedback ids.
+    A history is a list of (guess, feedback) pairs, and in a game of words its words need not be listed.
+    A batch is many histories, as two (games, turns) arrays padded with -1: the guesses and feedback ids.
 
     Args:
         pegs: The length of a code.
@@ -268,7 +269,8 @@ class Game:
         array([5, 6])
         """
         self._spec.codebook.check_numbered()
-        return counting.candidates(self._spec, parse_history(self._spec, history))
+        wider, rows = admitted_rows(self._spec, history)
+        return own_secrets(self._spec, wider, counting.candidates(wider, rows))
 
     def count(self, history: History = ()) -> int:
         """How many secrets fit `history`, on boards too large to list as well.
@@ -276,7 +278,7 @@ class Game:
         >>> mm.Game().count([("1122", (1, 0))])
         256
         """
-        return counting.count(self._spec, parse_history(self._spec, history))
+        return counting.count(*admitted_rows(self._spec, history))
 
     def sample(self, history: History = (), size: int = 1, *, seed: int | None = None) -> Codes:
         """The numbers of `size` secrets that fit `history`, drawn by weight with replacement from `seed`.
@@ -288,7 +290,8 @@ class Game:
         size = checks.integer(size, "size", 0)
         seed = None if seed is None else checks.integer(seed, "seed", 0)
         checks.room(8 * min(size, 2**63), "the sample")
-        return counting.sample(self._spec, parse_history(self._spec, history), size, seed)
+        wider, rows = admitted_rows(self._spec, history)
+        return own_secrets(self._spec, wider, counting.sample(wider, rows, size, seed))
 
     def partition(self, guess: str, history: History = ()) -> dict[FeedbackValue, int]:
         """How many secrets that fit `history` give each feedback to `guess`. Empty parts are left out.
@@ -297,7 +300,10 @@ class Game:
         {'0': 4, '1': 4, '2': 1}
         """
         code = self._spec.codebook.number(guess)
-        sizes = counting.partition(self._spec, parse_history(self._spec, history), code).tolist()
+        wider, rows = admitted_rows(self._spec, history)
+        if wider is not self._spec:
+            code = wider.codebook.number(self._spec.codebook.text(code))
+        sizes = counting.partition(wider, rows, code).tolist()
         return {feedback: size for feedback, size in zip(self.feedbacks, sizes, strict=True) if size}
 
     def separates(self, guesses: Iterable[str]) -> bool:

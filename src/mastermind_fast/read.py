@@ -16,7 +16,6 @@ from .formats import inputs, logs, records, typed
 from .formats.files import Source
 from .formats.trees import files as tree_files
 from .game import Game, spec_of
-from .model.history import as_history
 from .model.numbering import Codes
 from .model.rules import OBJECTIVES, RULES
 from .model.scorings import ALIASES, SCORINGS
@@ -106,20 +105,24 @@ def code(game: Game, text: str) -> str:
     return spec.codebook.text(inputs.read_code(spec, text))
 
 
-def guess(game: Game, text: str) -> str:
+def guess(game: Game, text: str, *, unlisted: bool = False) -> str:
     """A code that is to be played. The error for a word that the game lacks says how to allow more.
 
     Args:
         game: The game that it is a code of.
         text: What was typed.
+        unlisted: Take any word of the right length, as a history does, unless it looks like feedback.
 
     Returns:
         The code's own text.
 
-    >>> mm.read.guess(mm.Game.from_words(["cat", "dog"]), "CAT")
-    'cat'
+    >>> game = mm.Game.from_words(["cat", "dog"])
+    >>> mm.read.guess(game, "CAT"), mm.read.guess(game, "Emu", unlisted=True)
+    ('cat', 'emu')
     """
     spec = spec_of(game)
+    if checks.flag(unlisted, "unlisted"):
+        return typed.read_alone(spec, text)
     return spec.codebook.text(inputs.read_code(spec, text, guessed=True))
 
 
@@ -174,8 +177,8 @@ def turn(game: Game, text: str, guess: str | None = None) -> tuple[str, Feedback
     ('1122', Feedback(black=1, white=1))
     """
     spec = spec_of(game)
-    asked = None if guess is None else spec.codebook.number(guess)
-    return as_history(spec, [typed.read_row(spec, asked, text)])[0]
+    row = typed.read_row(spec, None if guess is None else spec.codebook.played(guess), text)
+    return row.guess, game.feedbacks[row.feedback]
 
 
 def turn_across(game: Game, text: str, guess: str | None = None) -> tuple[str, list[FeedbackValue]]:
@@ -193,8 +196,8 @@ def turn_across(game: Game, text: str, guess: str | None = None) -> tuple[str, l
     ('1122', [Feedback(black=1, white=0), Feedback(black=0, white=2)])
     """
     spec = spec_of(game)
-    rows = typed.read_rows(spec, None if guess is None else spec.codebook.number(guess), text)
-    return spec.codebook.text(rows[0].guess), [game.feedbacks[row.feedback] for row in rows]
+    rows = typed.read_rows(spec, None if guess is None else spec.codebook.played(guess), text)
+    return rows[0].guess, [game.feedbacks[row.feedback] for row in rows]
 
 
 def words(path: Source, length: int | None = None, *, columns: Names = None) -> list[str]:

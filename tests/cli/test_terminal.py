@@ -114,7 +114,7 @@ def test_assist_finds_mistyped_marks_and_names_the_answer(run):
     [
         ("GYBBR", "like GY--G"),
         ("gyb", "3 marks"),
-        ("cabal", "not in this game's list"),
+        ("cabal", "cabal is not listed"),
         ("cable gy", "2 marks"),
     ],
 )

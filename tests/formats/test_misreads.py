@@ -171,7 +171,7 @@ def test_refused_logs(run, log, message):
 
 @pytest.mark.parametrize("log", ["stune --G--", "guess,feedback\nstune,--G--", "stune,BBGBB", "jazzy -Y---"])
 def test_a_guess_that_is_not_listed(run, wordle, log):
-    assert "--guesses" in run("review", "-", *WORDLE, typed=log).err
+    assert "is not listed, and is taken as typed" in run("review", "-", *WORDLE, typed=log).err
 
 
 def test_an_answer_that_is_only_allowed(run, wordle):

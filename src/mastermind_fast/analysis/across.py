@@ -1,7 +1,8 @@
 """One guess for several boards at once, as in Dordle and Quordle."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,10 +13,11 @@ from ..errors import ContradictionError, MastermindError
 from ..exports import public
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard
-from ..model.history import History, Row, history_reader, is_won, narrow, require_candidates
+from ..model.history import History, Row, history_reader, is_won, narrow, pairs_of, require_candidates
 from ..model.numbering import Codes, pieces
 from ..model.problem import Position, Problem
 from ..model.spec import GameSpec
+from ..model.unlisted import edited, unlisted_among
 from ..search.greedy.builder import choose
 from ..search.greedy.measures import BIT, Longs, board_costs
 from ..search.greedy.ranking import masses_in_numpy, twins_at
@@ -50,19 +52,36 @@ def suggest_across(game: Game, histories: Iterable[History], *, hard: bool = Fal
     spec = spec_of(game)
     hard = check_hard(spec, hard)
     spec.codebook.check_listable()
+    histories, unlisted = checks.items(histories, "a list of histories, one for each board"), set[str]()
+    for index, history in enumerate(histories if spec.codebook.listed else ()):
+        with _blaming(index):
+            histories[index] = pairs = list(pairs_of(history))
+            unlisted |= unlisted_among(spec, (guess for guess, _ in pairs))
+    spec = edited(spec, frozenset(unlisted))
     boards, read = [], history_reader(spec)
-    for index, history in enumerate(checks.items(histories, "a list of histories, one for each board")):
-        try:
+    for index, history in enumerate(histories):
+        with _blaming(index):
             if not is_won(spec, rows := read(history)):
                 found = counting.candidates(spec, rows)
                 boards.append(OpenBoard(rows, found if len(found) else require_candidates(spec, rows)))
-        except ContradictionError as error:
-            raise ContradictionError(f"histories[{index}]: {error}", error.suspects) from None
-        except MastermindError as error:
-            raise type(error)(f"histories[{index}]: {error}") from None
     if not boards:
         raise MastermindError("no board is open: give a history for each, which is empty before any guess")
+    # An unlisted word could split a board that did not get it, so it must be barred.
+    barred = set(map(spec.codebook.number, unlisted))
+    if any(barred - {row.guess for row in board.rows} for board in boards):
+        ranking = rank_across(spec, boards, len(barred) + 1, hard=hard).tolist()
+        return spec.codebook.text(next(guess for guess in ranking if guess not in barred))
     return spec.codebook.text(choose_across(spec, boards, hard=hard))
+
+
+@contextmanager
+def _blaming(index: int) -> Iterator[None]:
+    try:
+        yield
+    except ContradictionError as error:
+        raise ContradictionError(f"histories[{index}]: {error}", error.suspects) from None
+    except MastermindError as error:
+        raise type(error)(f"histories[{index}]: {error}") from None
 
 
 def choose_across(

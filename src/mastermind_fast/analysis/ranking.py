@@ -20,6 +20,7 @@ from ..model.numbering import Codes
 from ..model.problem import Position, Problem, set_problem, state_problem
 from ..model.rules import UNMEASURED, WIN_BITS, Rule, check_rule
 from ..model.tree import GameTree, Tree
+from ..model.unlisted import admit
 from ..runtime.checkpoint import Checkpoint
 from ..runtime.pool import Pool, count_workers, run_all, run_one
 from ..runtime.progress import Progress, Reporter, reporter
@@ -79,7 +80,8 @@ def rank_guesses(
     [('1122', 256), ('1133', 256)]
     """
     rule, top = check_rule(rule), None if top is None else checks.integer(top, "top", 0)
-    if not (spec := spec_of(game)).codebook.is_listable:
+    spec, history = admit(spec_of(game), history)
+    if not spec.codebook.is_listable:
         return _rank_without_list(state_problem(spec, history, consistent=consistent, hard=hard), rule, top)
     problem, position = set_problem(spec, history, consistent=consistent, hard=hard)
     if top == 0:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -13,15 +14,16 @@ from numpy.typing import NDArray
 
 from .. import checks
 from ..candidates.counting import candidates, count_many, example, partition_many
-from ..errors import MastermindError, TooLargeError, quote
+from ..errors import InvalidCodeError, MastermindError, TooLargeError, quote
 from ..exports import public, short_repr
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard, keeps_hints
-from ..model.history import History, Row, describe, pairs_of, require_candidates
+from ..model.history import History, Row, describe, pairs_of, parse_history, require_candidates
 from ..model.numbering import Codes
 from ..model.problem import Problem
 from ..model.scorings.scoring import FeedbackValue
 from ..model.spec import GameSpec
+from ..model.unlisted import edited, unlisted_among
 from ..runtime.pool import count_workers
 from ..runtime.progress import Progress, Reporter, reporter
 from .grading import read_together, runs, write_together
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
 EFFORTS = "bits", "quick", "auto", "exact"
 
 Games: TypeAlias = Sequence[Sequence[Row]]
+Pairs: TypeAlias = list[tuple[str, FeedbackValue]]
 
 # With no search, a move is compared with the guesses of these rules. The first has the most bits.
 _RIVALS = "entropy", "expected-guesses"
@@ -98,7 +101,7 @@ def review(game: Game, history: History, *, effort: str = "auto", hard: bool = F
 
     Args:
         game: The game that was played.
-        history: Its (guess, feedback) pairs.
+        history: Its (guess, feedback) pairs. A word need not be listed. One that wins counts as a secret.
         effort: "bits" for no search, "auto" for a fixed amount of work, or "exact" for as long as it takes.
             "quick" is "auto" in a game of up to 2**24 pairs of a guess and a secret, and else "bits".
         hard: Whether the game was played in hard mode, so that a move is compared with those it allows.
@@ -155,18 +158,73 @@ def review_many(
     if effort == "quick":
         effort = "auto" if is_listable and len(spec) * spec.secret_count <= EXACT_PAIRS else "bits"
     games, kept = checks.items(histories, "a list of histories"), {}
-    for index, fault in chain(_parse(spec, games), _faults(spec, games, hard, workers)):
+    apart: dict[int, _Unlisted] = {}
+    faults = _parse(spec, games, apart), _faults(spec, games, hard, workers), _faults_apart(spec, apart, hard)
+    for index, fault in chain(*faults):
         if errors == "raise":
             fault.args = (f"game {index}: {fault}",)
             raise fault from None
         kept[index] = fault.with_traceback(None)
     sound = [rows for index, rows in enumerate(games) if index not in kept]
     reviews = iter(_review(spec, sound, effort, hard, workers, report))
-    return [kept.get(index) or next(reviews) for index in range(len(games))]
+    results: list[Any] = [kept.get(index) or next(reviews) for index in range(len(games))]
+    stages = defaultdict[_Edit, list[tuple[int, Pairs]]](list)
+    for index in apart.keys() - kept.keys():
+        for edit, pairs in apart[index].items():
+            stages[edit].append((index, pairs))
+    for done, edit in enumerate(sorted(stages, key=lambda edit: len(edit.guesses))):
+        report(Progress(done, len(stages), stage="searching"))
+        wider = edit.of(spec)
+        starts = [parse_history(wider, pairs) for _, pairs in stages[edit]]
+        found = _review(wider, starts, effort, hard, workers, reporter(None))
+        for (index, _), moves in zip(stages[edit], found, strict=True):
+            results[index] += moves[len(results[index]) :]
+    return results
 
 
-def _parse(spec: GameSpec, games: list[Any]) -> Iterator[tuple[int, MastermindError]]:
-    """Put its rows in the place of each history, and yield those that cannot be read."""
+class _Edit(NamedTuple):
+    """The unlisted words that a game has had so far, and its winner if that is one."""
+
+    guesses: frozenset[str]
+    secrets: frozenset[str]
+
+    def of(self, spec: GameSpec) -> GameSpec:
+        return edited(spec, self.guesses, secrets=self.secrets)
+
+
+# A game with unlisted words is graded in stages, or a later word could be the best guess of an earlier move.
+_Unlisted: TypeAlias = dict[_Edit, Pairs]  # each has the turns up to the end of its stage
+
+
+def _in_stages(spec: GameSpec, given: Sequence[Sequence[Any]]) -> _Unlisted:
+    scoring, played = spec.scoring, spec.codebook.played
+    pairs = [(played(guess), scoring.feedbacks[scoring.read(answer)]) for guess, answer in given]
+    winner = unlisted_among(spec, (guess for guess, told in pairs[-1:] if told == scoring.feedbacks[-1]))
+    return {
+        _Edit(unlisted_among(spec, (guess for guess, _ in pairs[:end])) - winner, winner): pairs[:end]
+        for end in range(1, len(pairs) + 1)
+    }
+
+
+def _faults_apart(
+    spec: GameSpec, games: dict[int, _Unlisted], hard: bool
+) -> Iterator[tuple[int, MastermindError]]:
+    for index, stages in games.items():
+        *_, (edit, pairs) = stages.items()
+        try:
+            wider = edit.of(spec)
+            yield from ((index, fault) for _, fault in _faults(wider, [parse_history(wider, pairs)], hard, 1))
+        except MastermindError as fault:
+            yield index, fault
+
+
+def _parse(
+    spec: GameSpec, games: list[Any], apart: dict[int, _Unlisted]
+) -> Iterator[tuple[int, MastermindError]]:
+    """Put its rows in the place of each history, and yield those that cannot be read.
+
+    One with an unlisted word gets no rows, and is set `apart`.
+    """
     for index, history in enumerate(games):
         try:
             games[index] = list(pairs_of(history))
@@ -181,7 +239,10 @@ def _parse(spec: GameSpec, games: list[Any]) -> Iterator[tuple[int, MastermindEr
 
     for index, pairs in enumerate(games):
         try:
-            games[index] = [row(*pair) for pair in pairs]
+            try:
+                games[index] = [row(*pair) for pair in pairs]
+            except InvalidCodeError:
+                games[index], apart[index] = [], _in_stages(spec, pairs)
         except MastermindError as fault:
             games[index] = []
             yield index, fault

@@ -16,7 +16,7 @@ from ..errors import ContradictionError, MastermindError, NoneFoundError, TooLar
 from . import display, options
 from .board import BoardOptions, board_options, read_opening
 from .meter import Meter
-from .terminal import HELP, QUIT, WIDTH, Prompter, parsed, say, sentence, tell
+from .terminal import HELP, QUIT, WIDTH, Prompter, parsed, say, sentence, tell, unlisted_remarks
 
 # By board. A board's turns end at its win, and lag behind the others' while its feedback is awaited.
 Histories: TypeAlias = list[list[tuple[str, Any]]]
@@ -24,6 +24,8 @@ Histories: TypeAlias = list[list[tuple[str, Any]]]
 TOP = 10
 FEW = 12  # candidates, which are named unasked
 _FIX = re.compile(r"fix +(\d{1,4})[ :]+(.+)", re.IGNORECASE)
+_REFUSE = re.compile(r"x(?: +(\w[^\s,]+))?", re.IGNORECASE)
+_KEYS = (*QUIT, *HELP, "u", "undo", "l", "list", "t", "top", "x")
 _ON_BOARD = re.compile(r"(\d{1,4})[ :]+(.+)")
 _NONE_FOUND = "No code was found that fits, though there may be one."
 
@@ -34,6 +36,7 @@ _NONE_FOUND = "No code was found that fits, though there may be one."
 @options.boards
 @click.option("--list", "listing", is_flag=True, help="List the codes that are left, with their chances.")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Show the N best guesses.")
+@click.option("--refuse", multiple=True, metavar="WORD", help="A word that the real game did not accept.")
 @options.strategy
 @options.any_rule()
 @options.seed
@@ -45,6 +48,7 @@ def assist(
     boards: int,
     listing: bool,
     top: int | None,
+    refuse: tuple[str, ...],
     strategy_file: str | None,
     rule: str | None,
     opening: tuple[str, ...],
@@ -70,6 +74,7 @@ def assist(
             tell(f"The rule {rule} needs a list of the codes, and this board is too large: using sampled.")
             rule = None
         helper = mm.Assistant(game, rule, boards=boards, strategy=strategy, opening=guesses, **guessing)
+        helper.refused = [word for words in refuse for word in words.split(",")]
     conversation = Conversation(
         Report(helper, boards, strategy is not None, listing, top, as_json, sys.stdout)
     )
@@ -81,12 +86,21 @@ def assist(
         conversation.converse()
 
 
+class State(NamedTuple):
+    """What the player has told."""
+
+    histories: Histories
+    refused: list[str]
+
+
 class Conversation:
     """Reads turns and keys. It keeps every state for undo, even one that no code fits."""
 
     def __init__(self, report: Report) -> None:
         self._report, self._game, self._several = report, report.helper.game, report.boards > 1
-        self._states: list[Histories] = [[[]] * report.boards]
+        self._states = [State([[]] * report.boards, report.helper.refused)]
+        self._has_words = not self._game.notation.symbols and self._game.scoring in mm.read.choices("scoring")
+        self._is_asking = False
         self._guess: str | None = None  # the guess that bare feedback answers; None while nothing fits
         self._prompter = Prompter(sys.stderr if report.as_json else None)
         self._fix_usage = "fix ROW BOARD FEEDBACK" if self._several else "fix ROW FEEDBACK"
@@ -100,6 +114,7 @@ class Conversation:
 
     def converse(self) -> None:
         say(f"{self._game.notation.title}{f', on {self._report.boards:,} boards' * self._several}.")
+        self._is_asking = True
         self._help()
         while self._show():
             steps = len(self._states)
@@ -110,14 +125,18 @@ class Conversation:
                     say(sentence(error))
 
     @property
+    def _histories(self) -> Histories:
+        return self._states[-1].histories
+
+    @property
     def _guesses(self) -> list[str]:
-        return [guess for guess, _ in max(self._states[-1], key=len)]
+        return [guess for guess, _ in max(self._histories, key=len)]
 
     @property
     def _waiting(self) -> list[int]:
         """The open boards whose feedback to one guess comes next."""
         turns = {
-            board: len(rows) for board, rows in enumerate(self._states[-1]) if not _is_won(self._game, rows)
+            board: len(rows) for board, rows in enumerate(self._histories) if not _is_won(self._game, rows)
         }
         fewest = min(turns.values(), default=0)
         return [board for board, count in turns.items() if count == fewest]
@@ -125,7 +144,7 @@ class Conversation:
     @property
     def _half_answered(self) -> str | None:
         """The guess that some boards have answered, and those that wait have not."""
-        turns = [len(self._states[-1][board]) for board in self._waiting]
+        turns = [len(self._histories[board]) for board in self._waiting]
         return self._guesses[turns[0]] if turns and turns[0] < len(self._guesses) else None
 
     def _prompt(self) -> str:
@@ -144,8 +163,10 @@ class Conversation:
             self._guess = None
             if unfinished:
                 print()
-            self._report.show_suspects(self._states[-1], error)
+            self._report.show_suspects(self._histories, error)
             say(f"Type `{self._fix_usage}` to change a row, or `u` to undo.")
+            if self._has_words:
+                say("If the answer is not listed, type it with its feedback once you have won.")
             return True
         return self._guess is not None
 
@@ -159,6 +180,8 @@ class Conversation:
             lines[f"fix 2 3 {example}"] = "change row 2 of board 3; `fix 2 CODE` changes that row's guess"
         else:
             lines[f"fix 2 {example}"] = "change row 2"
+        if self._has_words:
+            lines["x"] = "the game did not accept this word: suggest another"
         lines["l, t"] = "list the codes that are left, show the top guesses"
         lines["u, q, ?"] = "undo, quit, this help"
         for typed, meaning in lines.items():
@@ -166,7 +189,9 @@ class Conversation:
 
     def _obey(self, text: str) -> None:
         code = parsed(mm.read.code, self._game, text)
-        word = "" if code else text.lower()  # "undo" may be a guess
+        word = "" if code else text.lower()  # "undo" may be a guess, if it is listed
+        if not code and word not in _KEYS and parsed(mm.read.feedback, self._game, text) is None:
+            code = parsed(_any_word, self._game, text)
         if word in QUIT:
             raise EOFError
         if word in ("?", *HELP) or not text:
@@ -178,7 +203,12 @@ class Conversation:
         elif match := _FIX.fullmatch(text):
             self._fix(int(match[1]), match[2])
         elif self._guess is None:
-            raise MastermindError(f"no code fits yet: type `{self._fix_usage}`, or `u` to undo")
+            is_turn = parsed(mm.read.turn_across, self._game, text) is not None
+            if not (is_turn and self._has_words and self._waiting):
+                raise MastermindError(f"no code fits yet: type `{self._fix_usage}`, or `u` to undo")
+            self._add_turn(text, None)  # an unlisted word may have won
+        elif self._has_words and (match := _REFUSE.fullmatch(word)):
+            self._refuse(mm.read.guess(self._game, match[1], unlisted=True) if match[1] else self._guess)
         elif word in ("l", "list"):
             self._report.show_candidates()
         elif word in ("t", "top"):
@@ -204,7 +234,21 @@ class Conversation:
     def _play(self, guess: str) -> None:
         if guess != self._half_answered:
             self._check_turn_is_whole()
+        if guess != self._guess:
+            self._remark(guess)
         self._guess = guess
+
+    def _remark(self, guess: str) -> None:
+        """A slip of the hand makes an unlisted word, and must not pass in silence."""
+        for remark in unlisted_remarks(self._game, [guess]):
+            (say if self._is_asking else tell)(remark)
+
+    def _refuse(self, word: str) -> None:
+        self._check_turn_is_whole()
+        if word in self._guesses:
+            raise MastermindError(f"{word} has had its feedback, so the game accepted it")
+        say(f"Struck out {word}.")
+        self._states.append(State(self._histories, [*self._states[-1].refused, word]))
 
     def _check_turn_is_whole(self) -> None:
         if guess := self._half_answered:
@@ -215,7 +259,7 @@ class Conversation:
 
     def _add_turn(self, text: str, asked: str | None) -> None:
         """At a prompt, the guess that was `asked` about may be left out, and so may the later boards."""
-        histories = self._states[-1].copy()
+        histories = self._histories.copy()
         if self._several:
             (guess, feedbacks), boards = mm.read.turn_across(self._game, text, asked), self._waiting
         else:
@@ -226,10 +270,10 @@ class Conversation:
         self._play(guess)
         for board, feedback in zip(boards, feedbacks, strict=False):
             histories[board] = [*histories[board], (guess, feedback)]
-        self._states.append(histories)
+        self._states.append(self._states[-1]._replace(histories=histories))
 
     def _fix(self, row: int, text: str) -> None:
-        game, histories, guesses = self._game, list(map(list, self._states[-1])), self._guesses
+        game, histories, guesses = self._game, list(map(list, self._histories)), self._guesses
         if not 1 <= row <= len(guesses):
             raise MastermindError(f"there is no row {row}: the game has {plural(len(guesses), 'row')}")
         if not self._several:
@@ -243,12 +287,14 @@ class Conversation:
             rows[row - 1] = guesses[row - 1], feedback
             if _is_won(game, rows[:row]):
                 del rows[row:]
-        elif guess := parsed(mm.read.code, game, text):
+        elif guess := parsed(_any_word, game, text):
             for rows in (rows for rows in histories if len(rows) >= row):
                 rows[row - 1] = guess, rows[row - 1][1]
         else:
             raise MastermindError(f"type `{self._fix_usage}`, or `fix ROW CODE` to change a guess")
-        self._states.append(histories)
+        self._states.append(self._states[-1]._replace(histories=histories))
+        if self._guesses[row - 1] != guesses[row - 1]:
+            self._remark(self._guesses[row - 1])
 
 
 class BoardFacts(NamedTuple):
@@ -277,9 +323,13 @@ class Report(NamedTuple):
     as_json: bool
     objects: Any  # the stream for JSON
 
-    def take_up(self, histories: Histories) -> None:
+    def take_up(self, state: State) -> None:
+        helper = self.helper
         with Meter("thinking"):
-            self.helper.history = histories if self.boards > 1 else histories[0]
+            if helper.refused != state.refused:
+                helper.history = [[]] * self.boards if self.boards > 1 else []  # the old rows may not fit
+                helper.refused = state.refused
+            helper.history = state.histories if self.boards > 1 else state.histories[0]
 
     def advise(self) -> str | None:
         """Show what is left and the next guess, and return that unless the game is won."""
@@ -287,7 +337,7 @@ class Report(NamedTuple):
         with Meter("thinking"):
             guess, facts = None if helper.solved else helper.suggest(), self._facts()
         for number, board in enumerate(facts, 1):
-            if board.unlisted:
+            if board.unlisted and not unlisted_remarks(helper.game, board.likeliest[:1]):
                 (tell if self.as_json else say)(
                     f"Board {number}: " * (self.boards > 1) + _unlisted_remark(board)
                 )
@@ -412,6 +462,10 @@ class Report(NamedTuple):
             )
         for cause in causes:
             say(sentence(cause))
+
+
+def _any_word(game: mm.Game, text: str) -> str:
+    return mm.read.guess(game, text, unlisted=True)
 
 
 def _is_won(game: mm.Game, rows: Sequence[tuple[str, Any]]) -> bool:

@@ -16,7 +16,9 @@ from ..errors import MastermindError, plural, quote
 from . import display, options, review_tables
 from .board import BoardOptions, board_options
 from .meter import Meter
-from .terminal import tell
+from .terminal import tell, unlisted_remarks
+
+_MOST_REMARKS = 5
 
 
 @click.command()
@@ -75,6 +77,11 @@ def review(
             raise MastermindError("--by needs a CSV file with the column game")
         board.check_columns()
         graded = _grade(game, logged, hard, workers) if replies else []
+    remarks = unlisted_remarks(game, (guess for one in logged for guess, _ in one.history if guess))
+    for remark in remarks[:_MOST_REMARKS]:
+        tell(remark)
+    if more := remarks[_MOST_REMARKS:]:
+        tell(f"The same goes for {plural(len(more), 'other word')}.")
     if len(logged) == 1 and logged[0].name is None:
         _review_one(game, logged[0], effort, hard, as_json)
         return 0
@@ -91,7 +98,7 @@ def _are_guesses(game: mm.Game, first: str, secret: str | None) -> bool:
     """Whether the arguments name no file. As at a prompt, a legal guess comes before any other meaning."""
     is_file, (word, colon, _) = first == "-" or os.path.lexists(first), first.partition(":")
     if not is_file and colon and word.isalpha() and len(word) > 2:
-        mm.read.guess(game, word)  # a turn, and this says what is wrong with its word
+        mm.read.turn(game, first)  # a turn, and this says what is wrong with it
     if first == "-" or not (_reads(mm.read.code, game, first) or _reads(mm.read.turn, game, first)):
         return secret is not None and not is_file and first.isalnum()  # a slip, whose message is a guess's
     if is_file and secret is not None:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TextIO, TypeAlias, TypeVar
 
 import mastermind_fast as mm
@@ -78,15 +78,28 @@ def parsed(read: Callable[[mm.Game, str], Value], game: mm.Game, text: str) -> V
         return None
 
 
+def unlisted_remarks(game: mm.Game, guesses: Iterable[str]) -> list[str]:
+    """A remark for each word that the game lacks, since it may be a slip of the hand."""
+    remarks = []
+    for word in () if game.notation.symbols else dict.fromkeys(guesses):
+        try:
+            mm.read.code(game, word)
+        except MastermindError as error:
+            _, found, alike = str(error).partition("; did you mean")
+            remarks.append(f"{word} is not listed, and is taken as typed{found + alike}.")
+    return remarks
+
+
 def paint_guess(game: mm.Game, guess: str, feedback: Any) -> Parts:
     """A guess in colour, and no wider than its text. Where each peg has a mark, that gives it its colour."""
     notation = game.notation
-    pegs, colours = notation.pegs(guess), notation.colours
+    pegs = list(guess) if unlisted_remarks(game, [guess]) else notation.pegs(guess)
+    colours = notation.colours
     gap = "" if "".join(pegs) == guess else " "
     if notation.marks:
         inks = [_MARK_INKS[mark] for mark in notation.in_full(feedback)]
     else:
-        inks = [INKS[colours[peg]] for peg in pegs]
+        inks = [INKS[colours.get(peg, "neutral")] for peg in pegs]
     return [part for peg in zip(pegs, inks, strict=True) for part in (gap, peg)][1:]
 
 

@@ -9,11 +9,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from itertools import chain, islice, pairwise
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from ..errors import InvalidCodeError, InvalidFeedbackError, MastermindError, plural, quote
 from ..model.alphabet import fold, letters, odd_symbols, spell
-from ..model.history import Row
 from ..model.numbering import Codes
 from ..model.spec import GameSpec
 from ..model.tree import GameTree
@@ -41,17 +40,36 @@ _notice = logging.getLogger("mastermind_fast").warning
 Entry: TypeAlias = tuple[int, str, str, str | None]  # a Line, its word or secret, and the number as written
 
 
+_Read = TypeVar("_Read")
+
+
+class Told(NamedTuple):
+    """A turn as it was read. Its guess is a text, since an unlisted word has no number."""
+
+    guess: str
+    feedback: int
+
+
 def read_code(spec: GameSpec, text: str, guessed: bool = False) -> int:
     """A code in any spelling, or as a spreadsheet saved it."""
+    return _read(spec, text, spec.codebook.number, guessed)
+
+
+def read_played(spec: GameSpec, text: str) -> str:
+    """The same for a guess in a history, which may be an unlisted word."""
+    return _read(spec, text, spec.codebook.played, guessed=False)
+
+
+def _read(spec: GameSpec, text: str, read: Callable[[str], _Read], guessed: bool) -> _Read:
     if not (text := text.strip()):
         raise InvalidCodeError("the code is missing")
     if (power := _POWER.fullmatch(text)) and len(power[2]) == int(power[3]):  # no digit was rounded away
         text = power[1] + power[2]
     wrapped = _SPREADSHEET.fullmatch(text)
-    if wrapped and (wrapped[2] or not accepts(spec.codebook.number, text)):
+    if wrapped and (wrapped[2] or not accepts(read, text)):
         text = next(filter(None, wrapped.groups()))  # "123,0" is a number, and must not pass for 1230
     try:
-        return spec.codebook.number(text)
+        return read(text)
     except InvalidCodeError as error:
         advice = "format the column as text"
         if _POWER.fullmatch(text):
@@ -73,7 +91,7 @@ def is_stray_word(spec: GameSpec, text: str) -> bool:
     return 2 * sum(letter not in symbols for letter in fold(text)) > len(text)
 
 
-def read_turn(spec: GameSpec, text: str) -> Row:
+def read_turn(spec: GameSpec, text: str) -> Told:
     """A guess and then its feedback: "1122:1A1B", "1. 1122 1 1", "red red blue blue 1 black, 1 white"."""
     try:
         return _read_bare_turn(spec, text := text.strip())
@@ -84,13 +102,13 @@ def read_turn(spec: GameSpec, text: str) -> Row:
     return _read_bare_turn(spec, text[numbered.end() :].strip())
 
 
-def _read_bare_turn(spec: GameSpec, text: str) -> Row:
+def _read_bare_turn(spec: GameSpec, text: str) -> Told:
     complaint = None
     gaps = list(islice(_GAP.finditer(text, 1), 2 * spec.pegs + 2))
     for gap in gaps:
         try:
-            guess = read_code(spec, text[: gap.start()])
-            return Row(guess, spec.scoring.read_told(_DECIMAL.sub("", text[gap.end() :])))
+            guess = read_played(spec, text[: gap.start()])
+            return Told(guess, spec.scoring.read_told(_DECIMAL.sub("", text[gap.end() :])))
         except InvalidFeedbackError as error:
             complaint = complaint or error
         except InvalidCodeError:
@@ -99,8 +117,8 @@ def _read_bare_turn(spec: GameSpec, text: str) -> Row:
         raise complaint
     if is_stray_word(spec, first := text[: gaps[0].start()] if gaps else text):
         read_code(spec, first)
-    if gaps and not accepts(read_code, spec, text):
-        read_code(spec, text.rpartition(":")[0] or first, guessed=True)
+    if gaps and not accepts(read_played, spec, text):
+        read_played(spec, text.rpartition(":")[0] or first)
     example = f"{spec.codebook.text(0)}:{spec.scoring.short(0)}"
     raise InvalidFeedbackError(f"expected a guess and its feedback, like {example}, not {quote(text)}")
 

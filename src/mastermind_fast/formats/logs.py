@@ -12,11 +12,10 @@ from typing import Any, TypeAlias
 
 from ..errors import InvalidFeedbackError, MastermindError, quote
 from ..exports import public
-from ..model.history import Row, as_history
 from ..model.spec import GameSpec
 from . import shares
 from .files import Source, name_of
-from .inputs import MAX_TURNS, accepts, read_code, read_turn
+from .inputs import MAX_TURNS, Told, accepts, read_code, read_played, read_turn
 from .records import ERROR, HEAD, OTHERS, Columns, Record, Records, blamed, blaming, cells_of
 from .replies import is_message, reader_of, replies_in
 
@@ -63,8 +62,8 @@ def read_share(
     head = list(islice(records, 1 + HEAD))
     shares.check_one_board(spec, (text for _, text, _ in head))
     lines = ((number, text) for number, text, _ in chain(head, records))
-    rows, hard = shares.read(source, spec, lines, spec.codebook.number(secret) if secret else None, guesses)
-    return LoggedGame(None, as_history(spec, rows), None, [{} for _ in rows], "", secret, hard, True)
+    rows, hard = shares.read(source, spec, lines, secret, guesses)
+    return LoggedGame(None, _pairs(spec, rows), None, [{} for _ in rows], "", secret, hard, True)
 
 
 def read_games(
@@ -91,7 +90,7 @@ def read_games(
     if guesses:
         raise MastermindError(f"{name_of(source)} is no share text, so no guesses may follow its name")
     rest, games, count = chain(head, rest), dict[str | None, LoggedGame](), 0
-    code, pair = lru_cache(1 << 16)(partial(read_code, spec, guessed=True)), _pair_reader(spec)
+    code, pair = lru_cache(1 << 16)(partial(read_played, spec)), _pair_reader(spec)
     too_long = f"a game has {MAX_TURNS:,} turns at most"
 
     def turns(game: LoggedGame, text: str, cells: dict[str, Any] | None) -> Iterator[Pair]:
@@ -100,7 +99,7 @@ def read_games(
         if cells:
             yield pair(secret, code(cells["guess"]), _told(spec, cells))
         else:
-            yield from as_history(spec, [_read_line(spec, text, rest)])
+            yield from _pairs(spec, [_read_line(spec, text, rest)])
 
     def place(record: Record, name: str | None, group: str) -> tuple[LoggedGame, Iterator[Pair]]:
         nonlocal count
@@ -126,7 +125,11 @@ def read_replied_games(
     layouts = [(reply, *proof) for reply in _REPLY for proof in proofs]
     extras = ["game", label, "secret", "turn", *chain(*spec.scoring.columns)]
     log = Records(source, columns, layouts, extras, lambda _: False, symbols, is_log=True, verbatim=_REPLY)
-    find, pair = reader_of(spec).find, _pair_reader(spec)
+    reader, pair = reader_of(spec), _pair_reader(spec)
+
+    def find(reply: str) -> str | None:
+        return None if (code := reader.find(reply)) < 0 else spec.codebook.text(code)
+
     find_short, find_long = lru_cache(1 << 16)(find), lru_cache(1 << 10)(find)
     read_secret = lru_cache(1 << 16)(partial(_read_secret, spec, secret))
     under_way: dict[tuple[str, str], tuple[LoggedGame, int]] = {}  # each with its last turn
@@ -255,26 +258,30 @@ def _told(spec: GameSpec, cells: dict[str, Any]) -> tuple[str, ...]:
     return tuple(cells[c] if c == "feedback" else re.sub(r"[.,]0+$", "", cells[c]) for c in layout)
 
 
-def _pair_reader(spec: GameSpec) -> Callable[[str | None, int, tuple[str, ...]], Pair]:
-    """From a secret, a guess or -1, and the cells of its feedback. Logs repeat, so it remembers."""
-    text_of, number_of = lru_cache(1 << 16)(spec.codebook.text), lru_cache(1 << 16)(spec.codebook.number)
+def _pairs(spec: GameSpec, rows: Iterable[Told]) -> list[Pair]:
+    return [(guess, spec.scoring.feedbacks[feedback]) for guess, feedback in rows]
+
+
+def _pair_reader(spec: GameSpec) -> Callable[[str | None, str | None, tuple[str, ...]], Pair]:
+    """From a secret, a guess, and the cells of its feedback. Logs repeat, so it remembers."""
+    number_of = lru_cache(1 << 16)(spec.codebook.number)
 
     @lru_cache(1 << 18)
-    def pair(secret: str | None, guess: int, told: tuple[str, ...]) -> Pair:
-        if guess < 0:
+    def pair(secret: str | None, guess: str | None, told: tuple[str, ...]) -> Pair:
+        if guess is None:
             return None, None
         if told[1:] and any(told) and not all(map(str.isdecimal, told)):
             raise InvalidFeedbackError(f"expected two whole numbers of pegs, not {quote(list(told))}")
         if secret is None and not any(told):
             raise InvalidFeedbackError("this guess needs its feedback, or the game's secret")
-        row = Row(guess, spec.scoring.read_told(" ".join(told)) if any(told) else shares.UNTOLD)
-        row = shares.told_by(spec, number_of(secret), row) if secret else row
-        return text_of(guess), spec.scoring.feedbacks[row.feedback]
+        row = Told(guess, spec.scoring.read_told(" ".join(told)) if any(told) else shares.UNTOLD)
+        row = shares.told_by(spec, secret, row, number_of) if secret else row
+        return guess, spec.scoring.feedbacks[row.feedback]
 
     return pair
 
 
-def _read_line(spec: GameSpec, line: str, following: Iterable[Record] = ()) -> Row:
+def _read_line(spec: GameSpec, line: str, following: Iterable[Record] = ()) -> Told:
     """A clue's sentence may go on in the following lines, as `puzzle` wraps it."""
     if accepts(read_turn, spec, line):
         return read_turn(spec, line)

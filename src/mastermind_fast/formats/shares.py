@@ -2,17 +2,18 @@
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
 
+import numpy as np
+
 from ..errors import ContradictionError, MastermindError, plural
-from ..model.alphabet import letters
-from ..model.history import Row
+from ..model.alphabet import letters, spell
 from ..model.scorings.by_place import with_emoji
 from ..model.spec import GameSpec
 from .files import Source, name_of
-from .inputs import FOR_WORDS, MAX_TURNS, accepts, read_code, read_turn
+from .inputs import FOR_WORDS, MAX_TURNS, Told, accepts, read_code, read_played, read_turn
 from .records import Line, blaming, cells_of
 
 UNTOLD = -1  # in place of a feedback id
@@ -71,20 +72,25 @@ def _joined(line: str) -> str:
     return " ".join(cells_of(line) if accepts(cells_of, line) else [line]).replace("||", " ").strip()
 
 
-def told_by(spec: GameSpec, secret: int, row: Row) -> Row:
+def told_by(spec: GameSpec, secret: str, row: Told, number: Callable[[str], int]) -> Told:
     """A row with the feedback that the secret gives. Any that it had must be the same."""
-    id_ = int(spec.score_guess(row.guess, spec.codebook.array([secret]))[0])
+    book, short = spec.codebook, spec.scoring.short
+    if book.listed and row.guess not in book.listed:
+        spelt = [spell(word, accents=spec.definition.accents) for word in (row.guess, secret)]
+        colours = np.unique(spelt, return_inverse=True)[1].astype(np.uint8)  # any numbering of letters serves
+        id_ = int(spec.scoring.score(*colours.reshape(2, -1, 1))[0])
+    else:
+        id_ = int(spec.score_guess(number(row.guess), book.array([number(secret)]))[0])
     if row.feedback not in (UNTOLD, id_):
-        guess, hidden, short = spec.codebook.text(row.guess), spec.codebook.text(secret), spec.scoring.short
         raise ContradictionError(
-            f"{guess} gets {short(id_)} from the secret {hidden}, not {short(row.feedback)}"
+            f"{row.guess} gets {short(id_)} from the secret {secret}, not {short(row.feedback)}"
         )
-    return Row(row.guess, id_)
+    return Told(row.guess, id_)
 
 
 def read(
-    source: Source, spec: GameSpec, lines: Iterable[Line], secret: int | None, guesses: Iterable[str]
-) -> tuple[list[Row], bool]:
+    source: Source, spec: GameSpec, lines: Iterable[Line], secret: str | None, guesses: Iterable[str]
+) -> tuple[list[Told], bool]:
     """The turns in some lines, which more `guesses` may follow, and whether the title says hard mode."""
     game, slip = _Gathered(spec), None
     for (number, text), (_, following) in pairwise(chain(lines, [(0, "")])):
@@ -98,8 +104,10 @@ def read(
             slip = slip or error  # a misspelt guess, or else one more afterword
         if text.lower() == "guess" and len(game.guesses) == 1:
             _notice(f"In {name_of(source)}, line {number} is taken as a guess. If it is a header, remove it.")
+    remarks = list(game.unlisted)
     for text in guesses:
         game.add(text)
+    game.drop_remarks(remarks)
     if slip and game.lacks_guess:
         raise slip
     return game.rows(secret), game.is_starred and spec.scoring.has_hard_mode
@@ -115,11 +123,12 @@ class _Gathered:
     """The lines of one game so far. The guesses may stand above the grid, below it or beside its rows."""
 
     spec: GameSpec
-    guesses: list[Row] = field(default_factory=list)
+    guesses: list[Told] = field(default_factory=list)
     grid: list[int] = field(default_factory=list)
     score: tuple[str, ...] = ()  # the title's: the guesses or X, and the limit
     is_starred: bool = False
     has_squares: bool = False
+    unlisted: list[int] = field(default_factory=list)  # the guesses that are an unlisted word and no more
 
     @property
     def lacks_guess(self) -> bool:
@@ -142,8 +151,9 @@ class _Gathered:
         self.has_squares |= bool(spec.scoring.marks) and _is_row(spec, line)
         if max(len(self.guesses), len(self.grid)) == MAX_TURNS:
             raise MastermindError(f"a game has {MAX_TURNS:,} turns at most")
-        if accepts(read_code, spec, line):
-            self.guesses.append(Row(read_code(spec, line), UNTOLD))
+        if accepts(read_played, spec, line):
+            self.unlisted += [] if accepts(read_code, spec, line) else [len(self.guesses)]
+            self.guesses.append(Told(read_played(spec, line), UNTOLD))
         elif spec.scoring.marks and is_title(spec, line) and not _is_row(spec, line):
             if self.score:
                 raise MastermindError("this is a second share text: give one game at a time")
@@ -152,7 +162,7 @@ class _Gathered:
         elif is_shared(spec, line) and (squares := _SQUARES.match(line)):
             feedback, beside = spec.scoring.read(squares[0]), line[squares.end() :].strip(" :-")
             if beside:
-                self.guesses.append(Row(read_code(spec, beside, guessed=True), feedback))
+                self.guesses.append(Told(read_played(spec, beside), feedback))
             else:
                 self.grid.append(feedback)
         elif accepts(read_turn, spec, line):
@@ -160,14 +170,24 @@ class _Gathered:
         elif not (_LINK.fullmatch(line) or self._is_other_title(line, following)):
             if " " in line:
                 read_turn(spec, line)
-            read_code(spec, line, guessed=True)
+            read_played(spec, line)
+
+    def drop_remarks(self, indexes: list[int]) -> None:
+        """An unlisted word that has no row of squares is a title or an afterword, like "Great"."""
+        spare = len(self.guesses) - len(self.grid)
+        if not self.grid:
+            wins = [at for at, turn in enumerate(self.guesses) if turn.feedback == self.spec.scoring.win]
+            indexes = [index for index in indexes if self.has_squares and wins and index > wins[0]]
+        elif spare != len(indexes):
+            indexes = [index for index in indexes if index >= len(self.grid)]
+        self.guesses = [turn for index, turn in enumerate(self.guesses) if index not in indexes]
 
     def _is_other_title(self, line: str, following: str) -> bool:
         """As many guesses as rows are needed, so one that is misspelt cannot be lost in this way."""
         is_above_grid = not self.grid and _SQUARES.fullmatch(_joined(following))
         return bool(is_above_grid) and len(letters(line)) != self.spec.pegs
 
-    def rows(self, secret: int | None) -> list[Row]:
+    def rows(self, secret: str | None) -> list[Told]:
         """The turns, once everything that was said of them agrees."""
         if not self.guesses:
             raise MastermindError(f"{NO_GUESSES}: add yours, each on a line or after the file's name")
@@ -176,20 +196,19 @@ class _Gathered:
             raise MastermindError(f"the grid has {rows}, for {guesses}")
         turns = list(map(self._with_row, self.guesses, self.grid)) or self.guesses
         if secret is not None:
-            turns = [told_by(self.spec, secret, turn) for turn in turns]
+            turns = [told_by(self.spec, secret, turn, self.spec.codebook.number) for turn in turns]
         for turn in (turn for turn in turns if turn.feedback == UNTOLD):
-            guess = self.spec.codebook.text(turn.guess)
-            raise MastermindError(f"{guess} has no feedback: add that or the grid, or give --secret")
+            raise MastermindError(f"{turn.guess} has no feedback: add that or the grid, or give --secret")
         self._check_score(turns)
         return turns
 
-    def _with_row(self, turn: Row, feedback: int) -> Row:
+    def _with_row(self, turn: Told, feedback: int) -> Told:
         if turn.feedback not in (UNTOLD, feedback):
-            guess, short = self.spec.codebook.text(turn.guess), self.spec.scoring.short
+            guess, short = turn.guess, self.spec.scoring.short
             raise ContradictionError(f"{guess} has {short(turn.feedback)}, but {short(feedback)} in the grid")
-        return Row(turn.guess, feedback)
+        return Told(turn.guess, feedback)
 
-    def _check_score(self, turns: Sequence[Row]) -> None:
+    def _check_score(self, turns: Sequence[Told]) -> None:
         if not self.score:
             return
         said, limit = self.score

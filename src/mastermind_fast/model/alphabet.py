@@ -113,12 +113,12 @@ class Alphabet:
             )
         if not isinstance(text, str):
             raise InvalidCodeError(f"a code must be text, not {quote(text)}")
-        colours = [self._colour(part, text) for part in self._parts(text, pegs)]
+        colours = [self._colour(part, text) for part in self.parts(text, pegs)]
         if len(colours) != pegs:
             raise InvalidCodeError(f"{quote(text)} has length {len(colours)}, but a code has length {pegs}")
         return colours
 
-    def _parts(self, text: str, pegs: int) -> list[str]:
+    def parts(self, text: str, pegs: int) -> list[str]:
         """The text of each peg."""
         text, taken = unicodedata.normalize("NFC", visible(text)).strip(), "".join(self.symbols)
         if text[:1] + text[-1:] in _BRACKETS and text[0] not in taken and text[-1] not in taken:
@@ -211,10 +211,10 @@ def spell_all(words: Iterable[object], *, accents: bool = True) -> dict[Letters,
             raise InvalidCodeError(
                 f"{quote(word)} has length {len(row)}, but {quote(spelt[first])} has length {len(first)}"
             )
-    return {row: _shown(spelt[row]) for row in sorted(spelt)}
+    return {row: shown(spelt[row]) for row in sorted(spelt)}
 
 
-def _shown(word: str) -> str:
+def shown(word: str) -> str:
     """The list's own spelling, in lower case. Folding would lose a final sigma, for one."""
     if word.isascii():
         return word.strip().lower()

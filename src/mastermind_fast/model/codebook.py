@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from .. import checks
 from ..errors import InvalidCodeError, TooLargeError, quote
 from ..forking import lazy
-from .alphabet import UNREAD, Alphabet, by_capitals, fold, has_final_form, plain
+from .alphabet import UNREAD, Alphabet, by_capitals, fold, has_final_form, letters, plain, shown, spell
 from .definition import Definition
 from .numbering import BoardNumbering, Codes, ListNumbering, Numbering, Planes
 from .scorings.scoring import MAX_LISTED_PEGS
@@ -121,6 +121,30 @@ class Codebook:
         for index in np.flatnonzero(codes < 0).tolist():
             codes[index] = self._word(texts[index])
         return codes
+
+    @lazy
+    def listed(self) -> frozenset[str]:
+        """The words, if this is a game of words."""
+        return frozenset(self._definition.words or ())
+
+    def played(self, text: object) -> str:
+        """The own text of a guess in a history, which in a game of words may be any word of their length."""
+        if isinstance(text, str) and text in self.listed:
+            return text
+        try:
+            return self.text(self.number(text))
+        except InvalidCodeError:
+            if not (self.listed and isinstance(text, str)):
+                raise
+            self._lowered(text)  # it refuses capitals that could be either of two listed words
+            word, known = shown("".join(self.alphabet.parts(text, self._definition.pegs))), self._definition
+            if len(letters(word)) != known.pegs or not word.isprintable():
+                raise
+            if not all(
+                one[0].isalpha() or one in known.symbols for one in spell(word, accents=known.accents)
+            ):
+                raise
+            return word
 
     def _word(self, text: object) -> int:
         """The slow way, which knows more capitals, and hints at a word that differs only in accents."""

@@ -19,11 +19,12 @@ from ..errors import ContradictionError, MastermindError, TooLargeError, plural,
 from ..exports import public, short_repr
 from ..game import Game, game_of, spec_of
 from ..model.definition import define_secrets
-from ..model.history import Row, history_reader, narrow, require_candidates, unlisted_fits
+from ..model.history import Row, history_reader, narrow, pairs_of, require_candidates, unlisted_fits
 from ..model.numbering import Codes
 from ..model.problem import Position, Problem, check_seed, rule_for, state_problem
 from ..model.rules import SAMPLED, Rule
 from ..model.spec import GameSpec, make_spec
+from ..model.unlisted import edited, unlisted_among
 from ..model.weights import define_more_secrets
 from ..strategy import Strategy, tree_of
 from .host import PICKLE_VERSION, GameInProgress, check_version
@@ -103,6 +104,10 @@ class Assistant(GameInProgress):
         start = _ListedBoard(spec) if spec.codebook.is_listable else _SampledBoard(self._problem, self._seed)
         self._boards: Sequence[_Board] = [start] * boards
         self._advice: tuple[int, str] | None = None
+        self._opening = tuple(map(spec.codebook.text, self._problem.opening))
+        self._refused: tuple[
+            str, ...
+        ] = ()  # `_spec` lacks these, and has the unlisted words that were played
 
     @property
     def _histories(self) -> list[tuple[Row, ...]]:
@@ -120,7 +125,9 @@ class Assistant(GameInProgress):
 
     @history.setter
     def history(self, history: Iterable[Any]) -> None:
-        histories = list(map(history_reader(self._spec), self._by_board(history, "history")))
+        told: list[Any] = [list(pairs_of(one)) for one in self._by_board(history, "history")]
+        spec = self._spec_for((guess for pairs in told for guess, _ in pairs), self._refused)
+        histories = list(map(history_reader(spec), told))
         longest = max(histories, key=len)
         if any(
             row.guess != other.guess for rows in histories for row, other in zip(rows, longest, strict=False)
@@ -128,7 +135,20 @@ class Assistant(GameInProgress):
             raise MastermindError(
                 "every board gets the same guesses, and these histories have different ones"
             )
-        self._go_to(histories)
+        self._go_to(spec, histories, self._refused)
+
+    @property
+    def refused(self) -> list[str]:
+        """The words that were given to `refuse`. Assign to it to take one back."""
+        return list(self._refused)
+
+    @refused.setter
+    def refused(self, words: Iterable[str]) -> None:
+        book = spec_of(self.game).codebook
+        if (words := checks.items(words, "a list of words")) and not book.listed:
+            raise MastermindError("only a word can be refused, and this is no game of words")
+        refused = tuple(dict.fromkeys(map(book.played, words)))
+        self._go_to(*self._carried(self._histories, refused), refused)
 
     @property
     def left(self) -> Any:
@@ -163,23 +183,41 @@ class Assistant(GameInProgress):
         """Record a turn. If no code fits it, this raises `ContradictionError`.
 
         Args:
-            guess: Any guess, not only the suggested one.
+            guess: Any guess, not only the suggested one. In a game of words, it need not be listed.
             feedback: In any spelling. The entry of a board that is already won is passed over.
         """
         self._check_open()
-        code, told = self._spec.codebook.number(guess), self._by_board(feedback, "feedback")
-        histories, turns = self._histories, self._turns
+        spec, histories, turns = self._spec, self._histories, self._turns
+        if unlisted_among(spec, [guess]):
+            spec, histories = self._carried(histories, self._refused, guess)
+        code, told = spec.codebook.number(guess), self._by_board(feedback, "feedback")
         for index in self._open:
             if len(histories[index]) < turns:
                 raise MastermindError(f"the history of board {index + 1} lacks a turn that the others have")
             histories[index] += (Row(code, self._spec.scoring.read(told[index])),)
-        self._go_to(histories)
+        self._go_to(spec, histories, self._refused)
+
+    def refuse(self, word: str) -> None:
+        """Strike out a word that the real game did not accept. It is then no suggestion and no candidate.
+
+        If no other word fits, this raises `ContradictionError`. A word that is played counts as accepted.
+
+        Args:
+            word: Any word, not only the suggested one.
+
+        >>> helper = mm.Assistant(mm.Game.from_words(["bat", "cat", "hat"]), "first")
+        >>> helper.refuse(helper.suggest())
+        >>> helper.refused, helper.suggest(), helper.left
+        (['bat'], 'cat', 2)
+        """
+        self.refused = [*self._refused, word]
 
     def undo(self) -> None:
-        """Take back the last turn."""
+        """Take back the last turn. Words that were refused stay so."""
         if not (turns := self._turns):
             raise MastermindError("there is nothing to undo")
-        self._go_to([rows[: turns - 1] for rows in self._histories])
+        earlier = [rows[: turns - 1] for rows in self._histories]
+        self._go_to(*self._carried(earlier, self._refused), self._refused)
 
     def candidates(self, top: int | None = None) -> list[Any]:
         """The candidates as (text, chance) pairs, the likeliest first.
@@ -212,10 +250,28 @@ class Assistant(GameInProgress):
         guesses = rank_across(spec, boards, count, hard=problem.hard).tolist()
         return [one for guess in guesses if (one := _ranked(spec, boards, guess)).wins or one.entropy]
 
-    def _go_to(self, histories: Sequence[tuple[Row, ...]]) -> None:
-        """The only change of state. Its last statement makes it, after all that can fail."""
-        boards = {board.rows: board for board in self._boards}
-        for index, (board, rows) in enumerate(zip(self._boards, histories, strict=True)):
+    def _spec_for(self, guesses: Iterable[object], refused: Iterable[str]) -> GameSpec:
+        """The game with each word that was played, and with no other that was refused."""
+        spec = spec_of(self.game)
+        played = frozenset(map(spec.codebook.played, guesses if spec.codebook.listed else ()))
+        listed = spec.codebook.listed
+        return edited(spec, played - listed, without=listed.intersection(refused) - played)
+
+    def _carried(
+        self, histories: list[tuple[Row, ...]], refused: Iterable[str], *coming: str
+    ) -> tuple[GameSpec, list[tuple[Row, ...]]]:
+        """The game for some of the present rows and a `coming` guess, and the rows in its numbers."""
+        texts = {row.guess: self._spec.codebook.text(row.guess) for row in max(histories, key=len)}
+        if (spec := self._spec_for([*texts.values(), *coming], refused)) is self._spec:
+            return spec, histories
+        codes = {old: spec.codebook.number(text) for old, text in texts.items()}
+        return spec, [tuple(Row(codes[guess], id_) for guess, id_ in rows) for rows in histories]
+
+    def _go_to(self, spec: GameSpec, histories: Sequence[tuple[Row, ...]], refused: tuple[str, ...]) -> None:
+        """The only change of state. Its last statements make it, after all that can fail."""
+        present = self._boards if spec is self._spec else [_ListedBoard(spec)] * self._count
+        boards = {board.rows: board for board in present}
+        for index, (board, rows) in enumerate(zip(present, histories, strict=True)):
             try:
                 if rows not in boards:
                     boards[rows] = board.at(rows)
@@ -223,7 +279,8 @@ class Assistant(GameInProgress):
                 if self._count > 1:
                     error.board, error.args = index, (f"board {index + 1}: {error}",)
                 raise
-        self._advice, self._boards = None, [boards[rows] for rows in histories]
+        now = [boards[rows] for rows in histories]
+        vars(self).update(_advice=None, _boards=now, _spec=spec, _refused=refused)
 
     def _advise(self) -> tuple[int, str]:
         self._check_open()
@@ -231,12 +288,23 @@ class Assistant(GameInProgress):
         return self._advice
 
     def _choose(self) -> tuple[int, str]:
-        rows, opening = self._histories[0], self._problem.opening
-        if self._strategy and (guess := tree_of(self._strategy).guess_after(rows)) is not None:
-            return guess, "strategy"
+        number = self._spec.codebook.number
+        if (guess := self._by_strategy()) is not None and guess not in self._refused:
+            return number(guess), "strategy"
+        opening = [guess for guess in self._opening if guess not in self._refused]
         if self._turns < len(opening) and any(self._boards[index].left != 1 for index in self._open):
-            return opening[self._turns], "opening"
+            return number(opening[self._turns]), "opening"
         return self._by_rule(), "rule"
+
+    def _by_strategy(self) -> str | None:
+        if self._strategy is None:
+            return None
+        tree, rows = tree_of(self._strategy), self._histories[0]
+        if self._spec is not spec_of(self.game):
+            if unlisted_among(tree.spec, (guess for guess, _ in self.history)):
+                return None
+            rows = history_reader(tree.spec)(self.history)
+        return None if (guess := tree.guess_after(rows)) is None else tree.spec.codebook.text(guess)
 
     def _by_rule(self) -> int:
         board = self._boards[0]
@@ -290,18 +358,20 @@ class Assistant(GameInProgress):
             "rule": self._rule,
             "boards": self._count,
             "strategy": self._strategy,
-            "opening": list(map(self._spec.codebook.text, problem.opening)),
+            "opening": list(self._opening),
             "consistent": problem.consistent,
             "hard": problem.hard,
             "seed": self._seed,
             "history": self._one_or_all([_as_texts(self._spec, rows) for rows in self._histories]),
+            "refused": self.refused,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         arguments = check_version(state)
-        history = arguments.pop("history")
+        history, refused = arguments.pop("history"), arguments.pop("refused", ())
         Assistant.__init__(self, **arguments)
         self.history = history
+        self.refused = refused
 
 
 class _ListedBoard:
