@@ -20,6 +20,7 @@ from ..model.history import History, Row, parse_history
 from ..model.numbering import Codes
 from ..model.problem import Problem, check_seed, rule_for, set_problem
 from ..model.rules import SAMPLED, Rule, check_any_rule
+from ..model.unlisted import admit
 from ..runtime.pool import count_workers, run_all
 from ..runtime.stop import Stop
 from ..search.greedy.builder import choose, guesses_scanned
@@ -42,7 +43,7 @@ def suggest(
 
     Args:
         game: The game.
-        history: The (guess, feedback) pairs so far, from the game's start.
+        history: The (guess, feedback) pairs so far, from the game's start. A word need not be listed.
         rule: One of `solve`, or "sampled". By default that on a large game, and else "expected-guesses".
         consistent: Guess only candidates.
         hard: Keep to Wordle's hard mode.
@@ -51,7 +52,7 @@ def suggest(
     >>> mm.suggest(mm.Game(), [("1122", (1, 0))], "minimax")
     '1344'
     """
-    spec = spec_of(game)
+    spec, history = admit(spec_of(game), history)
     rule, seed = rule_for(spec, rule), check_seed(seed)
     if rule != SAMPLED:
         problem, position = set_problem(spec, history, consistent=consistent, hard=hard)
