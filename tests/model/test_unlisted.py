@@ -83,6 +83,7 @@ def test_an_unlisted_word_is_scored_as_the_reference_scores_it(seed):
     assert game.partition(guess, history) == {told: len(part) for told, part in parts.items()}
     for rule in "minimax", "entropy", "expected-guesses", "first":
         best = one.best(history, rule)
+        assert mm.suggest(game, history, rule, hard=one.hard) == best
         ranking = mm.rank_guesses(game, history, rule, None, hard=one.hard)
         assert {move.guess for move in ranking} <= set(one.words)
         helper = mm.Assistant(game, rule, hard=one.hard)
@@ -93,6 +94,27 @@ def test_an_unlisted_word_is_scored_as_the_reference_scores_it(seed):
         assert helper.top(99) == ranking
         helper.undo()
         assert helper.suggest() == one.best(history[:-1], rule)
+
+
+@pytest.mark.parametrize("seed", range(0, 24, 3))
+def test_the_kernels_take_an_unlisted_word_too(seed, monkeypatch):
+    monkeypatch.setattr(switch, "ALLOWANCE", -1)
+    one = Drawn(seed)
+    history = one.history()
+    assert mm.suggest(one.game, history, "entropy", hard=one.hard) == one.best(history, "entropy")
+    assert mm.suggest(one.game, history, "sampled", hard=one.hard) in one.words
+
+
+def test_a_searched_review_measures_an_unlisted_word_against_the_optimum():
+    [move] = mm.review(GAME, [("fuzzy", "-----")], effort="exact")
+    assert move.exact and move.guesses_lost == 1
+    [move] = mm.review(GAME, [("soare", "--GYG")], effort="exact")
+    codes = [*ANSWERS, "slate", "soare"]
+    totals = [
+        reference.optimum(codes, secrets=ANSWERS, opening=opening, scoring="by-place")[0]
+        for opening in (["soare"], [])
+    ]
+    assert move.guesses_lost == pytest.approx((totals[0] - totals[1]) / len(ANSWERS))
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -259,6 +281,12 @@ def test_the_commands_remark_on_an_unlisted_word(run):
     assert "No code fits" in out and out.endswith("Solved: the code is crazy, found in 2 guesses.\n")
 
 
+def test_the_remark_names_a_listed_word_that_differs_in_accents(run, tmp_path):
+    (tmp_path / "mots").write_text("élire\nfleur", "utf-8")
+    ran = run("assist", "elire:-GGGG", "--words", "mots", "--scoring", "wordle")
+    assert "elire is not listed, and is taken as typed; did you mean élire?" in ran.err
+
+
 @pytest.mark.usefixtures("lists")
 @pytest.mark.parametrize("boards", [1, 2])
 def test_x_strikes_out_a_word_and_u_takes_that_back(run, boards):
@@ -275,6 +303,6 @@ game, history = mm.Game.from_words({ANSWERS}, scoring="wordle"), [("soare", "--G
 helper = mm.Assistant(game, hard=True)
 helper.history = history
 helper.refuse(helper.suggest())
-helper.suggest(), helper.top(), mm.review(game, history, effort="bits")
+helper.suggest(), helper.top(), mm.suggest(game, history), mm.review(game, history, effort="bits")
 print(game.count(history), "numba" in sys.modules)"""
     assert python(program) == "5 False"
