@@ -110,6 +110,7 @@ RESULTS = {
     "ReviewedMove": lambda game: mm.review(game, [("11", (1, 0))], effort="bits")[0],
     "GradedMove": lambda game: mm.grade(game, ["12"], [["11"]])[0][0],
     "Evaluation": mm.evaluate,
+    "Comparison": lambda game: mm.compare(game, {"a": "first", "b": None}),
     "Puzzle": lambda game: mm.puzzles(game, seed=1)[0],
     "Assistant": mm.Assistant,
     "Host": mm.Host,

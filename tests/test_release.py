@@ -486,9 +486,10 @@ def command_facts(command, context):
         yield from command_facts(inner, click.Context(inner, context, word))
 
 
-CHANGED = [  # CHANGELOG.md has these
+CHANGED = [  # CHANGELOG.md has those that a user can notice
     "mastermind assist --rule: choice, default minimax",
     "mm.evaluate takes positional or keyword 2: games=1000",
+    "mm.solve takes positional or keyword 1: rule='minimax'",  # None now stands for it
 ]
 
 

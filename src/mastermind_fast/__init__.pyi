@@ -6,7 +6,9 @@ from . import plots as plots
 from . import read as read
 from . import reference as reference
 from .analysis.across import suggest_across as suggest_across
-from .analysis.evaluating import Evaluation as Evaluation
+from .analysis.comparison import Comparison as Comparison
+from .analysis.comparison import Evaluation as Evaluation
+from .analysis.evaluating import compare as compare
 from .analysis.evaluating import evaluate as evaluate
 from .analysis.grading import GradedMove as GradedMove
 from .analysis.grading import grade as grade

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from contextlib import suppress
 from functools import partial
@@ -25,9 +25,10 @@ from .runtime.interrupts import one_interrupt
 from .runtime.pool import OutOfTime, Pool, count_workers, warm_workers
 from .runtime.progress import Progress, Reporter, reporter
 from .runtime.stop import Stop
+from .search.asking import Turns, player_tree
 from .search.greedy.builder import Builder
 from .search.greedy.tasks import GrowTask, grow_trees
-from .strategy import Strategy
+from .strategy import Strategy, tree_of
 
 DEFAULT_MEMORY = 1 << 30
 _WIDEST = 1 << 16  # a greater width is taken as none
@@ -37,8 +38,9 @@ _WIDEST = 1 << 16  # a greater width is taken as none
 @one_interrupt()
 def solve(
     game: Game,
-    rule: Rule = "minimax",
+    rule: Rule | None = None,
     *,
+    player: str | Strategy | Callable[[Turns], str] | None = None,
     opening: Iterable[str] = (),
     consistent: bool = False,
     hard: bool = False,
@@ -50,12 +52,16 @@ def solve(
     executor: Executor | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
 ) -> Strategy:
-    """The strategy that a rule plays against every candidate. Ties go to the heaviest, then the lowest code.
+    """The strategy that a rule, or a player of your own, plays against every candidate.
 
     Args:
         game: The game.
         rule: "first", "random", "minimax", "most-parts", "expected-size", "entropy", "expected-guesses", or a
             callable from the masses of parts, as (guesses, feedback ids), to a cost for each guess.
+            By default "minimax". Ties go to a candidate, then to the heaviest, then to the lowest code.
+        player: In place of `rule`, a callable from a history to a guess, or another player of `evaluate`. It
+            is asked once for each position, on one thread unless `workers` is given, and must keep to
+            `consistent` and `hard`. It takes no `seed` or `checkpoint`.
         opening: Guesses to play first, until one candidate is left.
         consistent: Guess only candidates.
         hard: Keep to Wordle's hard mode.
@@ -70,9 +76,18 @@ def solve(
     >>> knuth = mm.solve(mm.Game(4, 6))
     >>> knuth.opener, knuth.total, knuth.worst
     ('1122', 5801, 5)
+    >>> mm.solve(mm.Game(1, 3), player=lambda history: "321"[len(history)]).distribution
+    (1, 1, 1)
     """
-    rule, seed, report = check_rule(rule), check_seed(seed), reporter(progress)
+    if player is not None and rule is not None:
+        raise MastermindError("give either `rule` or `player`, and not both")
+    rule, player = (player, None) if isinstance(player, str) else (rule, player)
+    rule, seed, report = check_rule("minimax" if rule is None else rule), check_seed(seed), reporter(progress)
     problem, root = set_problem(spec_of(game), history, opening, consistent, secrets, hard)
+    if player is not None:
+        asked = _checked_player(problem.spec, player, seed, checkpoint)
+        tree = player_tree(problem, root, asked, workers, executor, report)
+        return Strategy(GameTree(problem.spec, tree, problem.history), game)
     if checkpoint is not None and callable(rule):
         raise MastermindError(
             "a rule of your own cannot have a checkpoint: a later run could not identify it"
@@ -169,6 +184,20 @@ def optimal(
     raise NoStrategyError(
         f"found no strategy that always wins within {plural(cap, 'guess')}; a wider or longer search might"
     )
+
+
+def _checked_player(spec: GameSpec, player: object, seed: int, checkpoint: object) -> Callable[[Turns], str]:
+    if seed:
+        raise MastermindError("`seed` is for the rule random, and a player keeps its own")
+    if checkpoint is not None:
+        raise MastermindError("a player cannot have a checkpoint: a later run could not identify it")
+    if isinstance(player, Strategy):
+        if not (own := tree_of(player).spec).definition.has_codes_of(spec.definition):
+            raise MastermindError(f"the strategy is for {own!r}, and not for {spec!r}")
+        return player.next_guess
+    if not callable(player):
+        raise MastermindError(f"a player is a callable, a Strategy or a rule's name, not {quote(player)}")
+    return player
 
 
 def _checkpoint(path: str | os.PathLike[str] | None, job: str, problem: Problem) -> Checkpoint:

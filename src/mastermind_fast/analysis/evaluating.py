@@ -1,19 +1,17 @@
-"""Measuring a player: the same secrets for everyone, and a standard error."""
+"""Measuring players: the same secrets for everyone, and a standard error."""
 
-import math
 import time
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from random import Random
-from typing import cast
+from typing import TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import checks
-from ..errors import InvalidCodeError, MastermindError, TooLargeError, plural, quote
-from ..exports import public, short_repr
+from ..errors import InvalidCodeError, MastermindError, TooLargeError, quote
+from ..exports import public
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard, forbidden_nodes
 from ..model.history import describe
@@ -25,49 +23,14 @@ from ..model.tree import GameTree
 from ..runtime.pool import count_workers
 from ..runtime.progress import Progress, Reporter, reporter
 from ..strategy import Strategy, tree_of
+from .comparison import Comparison, Evaluation, mean_and_error
 from .players import LOST, Match, Player, Results, play_across, play_callable, play_rule, play_tree
 
 DEFAULT_GAMES = 1000
 ALL_UP_TO = 10_000  # secrets, which are each played once unless a number of games is given
 MAX_GAMES = 10_000_000
 
-
-@public
-@dataclass(frozen=True, eq=False)
-class Evaluation:
-    """How a player did. A figure that too few wins cannot give is not a number.
-
-    Attributes:
-        average: The guesses that a game took. It and the next three are over the games won.
-        error: The standard error of the average, and 0 if `is_exhaustive`.
-        worst: The most guesses that a game took.
-        distribution: The games won in 1, 2, ... guesses.
-        failures: The games not won in `max_guesses`.
-        seconds: By the clock, with any compiling.
-        guess_counts: The guesses of each game, and -1 for a failure.
-        rule: The rule that played, if the player was one.
-        is_exhaustive: Whether each secret was played once by default, so that the average goes by weight.
-    """
-
-    average: float
-    error: float
-    worst: int
-    distribution: tuple[int, ...]
-    failures: int
-    seconds: float
-    guess_counts: NDArray[np.int64] = field(repr=False)
-    rule: str | None = field(default=None, repr=False)
-    is_exhaustive: bool = field(default=False, repr=False)
-
-    __repr__ = short_repr
-
-    def _repr_html_(self) -> str:
-        rows = (f"<tr><td>{at}</td><td>{games:,}</td></tr>" for at, games in enumerate(self.distribution, 1))
-        return (
-            f"<p><b>Evaluation</b> of {plural(len(self.guess_counts), 'game')}: average {self.average:.4f} "
-            f"&plusmn; {self.error:.4f}, worst {self.worst}, {plural(self.failures, 'failure')}</p>"
-            f"<table><tr><th>guesses</th><th>games</th></tr>{''.join(rows)}</table>"
-        )
+_Name = TypeVar("_Name", str, None)  # the one player of `evaluate` has none
 
 
 @public
@@ -76,6 +39,7 @@ def evaluate(
     player: str | Strategy | Player | None = None,
     games: int | None = None,
     *,
+    rule: Rule | None = None,
     secrets: Iterable[str] | None = None,
     max_guesses: int = 100,
     hard: bool = False,
@@ -94,6 +58,7 @@ def evaluate(
         player: A rule's name, None for the default of `suggest`, a Strategy, or a callable from a history to
             a guess. With `boards`, None for `suggest_across`, or a callable from a list of histories.
         games: How many secrets to draw, by weight and with replacement.
+        rule: In place of `player`, a rule as `solve` takes it, such as a callable over the sizes of parts.
         secrets: The texts of the secrets to play, once each.
         max_guesses: A game that is not won in so many is a failure.
         hard: Whether the player must keep to hard mode.
@@ -109,39 +74,124 @@ def evaluate(
     >>> result.average, result.distribution
     (2.0, (1, 1, 1))
     """
+    players = {None: player}
+    return _measure(game, players, games, rule, secrets, max_guesses, hard, seed, workers, progress, boards)[
+        None
+    ]
+
+
+@public
+def compare(
+    game: Game,
+    players: Mapping[str, str | Strategy | Player | None],
+    games: int | None = None,
+    *,
+    rule: Rule | None = None,
+    secrets: Iterable[str] | None = None,
+    max_guesses: int = 100,
+    hard: bool = False,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: Reporter | None = None,
+    boards: int | None = None,
+) -> Comparison:
+    """Measure several players on the same secrets, so that they can be compared game by game.
+
+    Args:
+        game: The game to play.
+        players: By name, each as `evaluate` takes it. The table shows how the others differ from the first.
+        rule: The rule of a player that is None, such as a callable over the sizes of parts.
+        games, secrets, max_guesses, hard, seed, workers, boards: As in `evaluate`.
+        progress: Called with a `Progress` as games end. Its `stage` is the player's name.
+
+    Returns:
+        A `Comparison`.
+
+    >>> found = mm.compare(mm.Game(3, 4), {"knuth": "minimax", "lowest": "first"})
+    >>> found["lowest"].worst, found.difference("lowest", "knuth")
+    (6, (0.53125, 0.0))
+    """
+    if not (isinstance(players, Mapping) and players):
+        raise MastermindError(f"expected a mapping from names to players, not {quote(players)}")
+    for name in players:
+        if not (isinstance(name, str) and name.isprintable()):
+            raise MastermindError(f"a player's name must be a line of text, not {quote(name)}")
+    found = _measure(game, players, games, rule, secrets, max_guesses, hard, seed, workers, progress, boards)
+    return Comparison(game, found, int(max_guesses), int(boards or 1))
+
+
+def _measure(
+    game: Game,
+    players: Mapping[_Name, object],
+    games: int | None,
+    rule: Rule | None,
+    secrets: Iterable[str] | None,
+    max_guesses: int,
+    hard: bool,
+    seed: int,
+    workers: int | None,
+    progress: Reporter | None,
+    boards: int | None,
+) -> dict[_Name, Evaluation]:
+    """Whatever can be refused is refused before any secret is drawn."""
     spec, seed, report = spec_of(game), check_seed(seed), reporter(progress)
     max_guesses, hard = checks.integer(max_guesses, "max_guesses", 1), check_hard(spec, hard)
     boards = None if boards is None else checks.integer(boards, "boards", 1, MAX_BOARDS)
-    (play, rule), width = _checked_player(spec, player, boards, hard, seed, workers), boards or 1
+    if rule is not None and boards is not None:
+        raise MastermindError("`rule` is for one board, and `boards` has a rule of its own")
+    if rule is not None and all(player is not None for player in players.values()):
+        raise MastermindError("`rule` takes the place of a player that is None, so give one or the other")
+    plays: dict[_Name, tuple[Callable[[Match], Results], Rule | None]] = {}
+    found: dict[_Name, Evaluation] = {}
+    width = boards or 1
+    for name, player in players.items():
+        with _naming(name):
+            plays[name] = _checked_player(spec, player, rule, boards, hard, seed, workers)
     if is_all := games is None and secrets is None and width == 1 and spec.secret_count <= ALL_UP_TO:
         hidden = spec.codebook.planes(spec.secret_at(np.arange(spec.secret_count)))
     else:
         hidden = _choose_secrets(spec, games, secrets, seed, width)
-    started = time.perf_counter()
-    counts, done = np.full(hidden.shape[1] // width, LOST), 0
-    for ended, guesses in play(Match(spec, hidden, boards, max_guesses, hard)):
-        counts[ended], done = guesses, done + len(ended)
-        report(Progress(done, len(counts)))
-    counts.flags.writeable, won = False, counts[counts != LOST]
-    weights = spec.weights[counts != LOST] if is_all and spec.weights is not None else np.ones_like(won)
-    error = float(won.std(ddof=1)) / math.sqrt(len(won)) if len(won) > 1 else math.nan
-    return Evaluation(
-        average=int(weights @ won) / int(weights.sum()) if len(won) else math.nan,
-        error=0.0 if is_all and len(won) else error,
-        worst=int(won.max(initial=0)),
-        distribution=tuple(np.bincount(won)[1:].tolist()),
-        failures=len(counts) - len(won),
-        seconds=time.perf_counter() - started,
-        guess_counts=counts,
-        rule=rule if isinstance(rule, str) else None,
-        is_exhaustive=is_all,
-    )
+    for name, (play, own_rule) in plays.items():
+        started, counts, done = time.perf_counter(), np.full(hidden.shape[1] // width, LOST), 0
+        with _naming(name):
+            for ended, guesses in play(Match(spec, hidden, boards, max_guesses, hard)):
+                counts[ended], done = guesses, done + len(ended)
+                report(Progress(done, len(counts), stage=name))
+        counts.flags.writeable, won = False, counts[counts != LOST]
+        weights = spec.weights[counts != LOST] if is_all and spec.weights is not None else None
+        found[name] = Evaluation(
+            *mean_and_error(won, weights, is_all),
+            worst=int(won.max(initial=0)),
+            distribution=tuple(np.bincount(won)[1:].tolist()),
+            failures=len(counts) - len(won),
+            seconds=time.perf_counter() - started,
+            guess_counts=counts,
+            rule=own_rule if isinstance(own_rule, str) else None,
+            is_exhaustive=is_all,
+        )
+    return found
+
+
+@contextmanager
+def _naming(name: str | None) -> Iterator[None]:
+    """Have an error say which player it is about. It keeps its kind, its fields and its cause."""
+    try:
+        yield
+    except MastermindError as error:
+        error.args = (f"{name}: {error}",) if name else error.args
+        raise
 
 
 def _checked_player(
-    spec: GameSpec, player: object, boards: int | None, hard: bool, seed: int, workers: int | None
+    spec: GameSpec,
+    player: object,
+    rule: Rule | None,
+    boards: int | None,
+    hard: bool,
+    seed: int,
+    workers: int | None,
 ) -> tuple[Callable[[Match], Results], Rule | None]:
-    """How to play, and by which rule. Whatever can be refused is refused before any secret is drawn."""
+    """How to play, and by which rule."""
     threads = count_workers(workers, None)
     if callable(player):  # it may not be safe on several threads, so it gets them only if that is asked for
         return partial(play_callable, player=player, workers=1 if workers is None else threads), None
@@ -155,7 +205,7 @@ def _checked_player(
         return partial(play_across, workers=threads), None
     if isinstance(player, Strategy):
         return partial(play_tree, played=_checked_tree(spec, tree_of(player), hard)), None
-    if (rule := rule_for(spec, cast("str | None", player))) != SAMPLED:
+    if (rule := rule_for(spec, rule if player is None else cast(str, player))) != SAMPLED:
         spec.codebook.check_listable()
     return partial(play_rule, rule=rule, seed=seed, workers=threads), rule
 

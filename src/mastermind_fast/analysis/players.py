@@ -8,19 +8,17 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import MastermindError, quote
 from ..model.hard_mode import check_hints, check_hints_across
 from ..model.history import Row, describe
 from ..model.numbering import Codes, Planes
 from ..model.problem import Problem
 from ..model.rules import SAMPLED, Rule
-from ..model.scorings.scoring import FeedbackValue
 from ..model.spec import GameSpec
 from ..model.tree import GameTree
 from ..runtime.pool import run_all
 from ..runtime.stop import Stop
+from ..search.asking import Turns, ask
 
-Turns: TypeAlias = list[tuple[str, FeedbackValue]]
 Player: TypeAlias = Callable[[Turns], str] | Callable[[list[Turns]], str]
 Indexes: TypeAlias = NDArray[np.int64]
 Results: TypeAlias = Iterator[tuple[Indexes, "Indexes | int"]]  # games as they end, with their guess counts
@@ -145,24 +143,20 @@ def _ask(
     secrets = list(map(spec.codebook.code, match.secrets_of(game).T.tolist())) if match.hard else []
     told: list[Turns] = [[] for _ in histories]
 
-    def fault(what: str) -> MastermindError:
+    def where() -> str:
         guesses = ", ".join(guess for guess, _ in max(told, key=len))
-        after = guesses if match.boards else describe(spec, histories[0])
-        return MastermindError(f"game {game}, after {after or 'no turns'}: the player {what}")
+        return (
+            f"game {game}, after {(guesses if match.boards else describe(spec, histories[0])) or 'no turns'}"
+        )
+
+    def check(guess: int) -> None:
+        if match.hard and match.boards:
+            check_hints_across(spec, guess, zip(histories, secrets, strict=True))
+        elif match.hard:
+            check_hints(spec, guess, [row.guess for row in histories[0]], secrets[0])
 
     while True:
-        try:
-            text = player(list(map(list, told)) if match.boards else told[0].copy())
-        except Exception as error:
-            raise fault(f"raised {quote(error, 200)}") from error
-        try:
-            guess = spec.codebook.number(text)
-            if match.hard and match.boards:
-                check_hints_across(spec, guess, zip(histories, secrets, strict=True))
-            elif match.hard:
-                check_hints(spec, guess, [row.guess for row in histories[0]], secrets[0])
-        except MastermindError as error:
-            raise fault(f"returned {quote(text)}: {error}") from None
+        guess = ask(spec, player, list(map(list, told)) if match.boards else told[0].copy(), check, where)
         yield guess
         text = spec.codebook.text(guess)
         for turns, rows in zip(told, histories, strict=True):

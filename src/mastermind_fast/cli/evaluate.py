@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import math
+import sys
+from contextlib import redirect_stdout
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -10,7 +13,7 @@ import click
 import mastermind_fast as mm
 
 from ..errors import MastermindError, plural
-from . import display, options
+from . import display, options, outputs
 from .board import BoardOptions, board_options
 from .meter import Meter
 from .terminal import say
@@ -20,6 +23,7 @@ from .terminal import say
 @click.argument("file", required=False)
 @board_options
 @options.any_rule(multiple=True)
+@options.players
 @click.option("--strategy", "strategy_file", metavar="FILE", help="Measure a saved strategy.")
 @click.option(
     "--games",
@@ -30,6 +34,7 @@ from .terminal import say
 @click.option("--max-guesses", type=click.IntRange(1), default=100, metavar="N", help="The default is 100.")
 @click.option("--seed", type=int, default=0, metavar="N", help="The same seed draws the same secrets.")
 @options.boards
+@click.option("--across", is_flag=True, help="With --boards and --player, measure the built-in player too.")
 @options.hard
 @options.workers
 @options.as_json
@@ -37,54 +42,59 @@ def evaluate(
     file: str | None,
     board: BoardOptions,
     rules: tuple[str, ...],
+    player_names: tuple[str, ...],
     strategy_file: str | None,
     games: int | None,
     boards: int,
+    across: bool,
     as_json: bool,
     **given: Any,
 ) -> None:
     """Measure players on the same secrets, on any board.
 
-    The secrets are all of the game's, or are drawn, or are those of FILE. No player is told them.
+    The secrets are all of the game's, or are drawn, or are those of FILE. No player is told them. Several
+    players are compared with the first, game by game.
     """
     if file is not None and games is not None:
         raise MastermindError("each secret of FILE is played once, so drop --games")
     if boards > 1 and (rules or strategy_file):
         raise MastermindError("--rule and --strategy are for one board, and --boards has a rule of its own")
-    with Meter("evaluate") as meter:
+    if across and boards == 1:
+        raise MastermindError("--across goes with --boards")
+    with Meter("evaluate") as meter, redirect_stdout(sys.stderr):  # what a player prints is no result
         strategy = None if strategy_file is None else board.strategy(strategy_file)
         game = strategy.game if strategy else board.game()
-        players: dict[str, str | mm.Strategy | None] = {"strategy": strategy} if strategy else {}
+        players: dict[str, Any] = {"strategy": strategy} if strategy else {}
         players |= {rule: rule for rule in rules}
         if boards > 1:
-            players, given["boards"] = {f"across {boards} boards": None}, boards
+            given["boards"] = boards
+            players = {} if player_names and not across else {f"across {boards} boards": None}
+        players |= options.load_players(player_names)
         if file is not None:
             given["secrets"] = game.decode(mm.read.secrets(game, file, columns=board.columns))
         board.check_columns()
-        results: dict[str, Any] = dict.fromkeys(players)
-        # Only `sampled` takes any board, so no refusal has to wait for its long run.
-        for name in sorted(players, key="sampled".__eq__):
-            meter.begin(name)
-            results[name] = mm.evaluate(game, players[name], games, progress=meter, **given)
+        found = mm.compare(game, players or {"": None}, games, progress=meter, **given)
         if not players:
-            result = mm.evaluate(game, None, games, progress=meter, **given)
-            results[str(result.rule)] = result
-    if as_json:
-        for name, result in results.items():
-            display.emit(player=name, **_fields(result))
-    else:
-        _show(game, results, given["max_guesses"])
+            found = replace(found, evaluations={str(found[""].rule): found[""]})
+    outputs.deliver(lambda: _emit(found) if as_json else _show(found))
 
 
-def _fields(result: mm.Evaluation) -> dict[str, Any]:
-    """JSON has no word for what is not a number."""
-    fields = {"games": len(result.guess_counts), **vars(result), "guess_counts": result.guess_counts.tolist()}
-    del fields["rule"], fields["is_exhaustive"]
-    return fields | {name: None for name in ("average", "error") if math.isnan(fields[name])}
+def _emit(found: mm.Comparison) -> None:
+    for row in found:
+        one = found[row["player"]]
+        fields = {"player": row["player"], "games": len(one.guess_counts), **vars(one)}
+        fields |= {"guess_counts": one.guess_counts.tolist(), **(row if len(found) > 1 else {})}
+        del fields["rule"], fields["is_exhaustive"]
+        # JSON has no word for what is not a number.
+        blank = {
+            name: None for name, value in fields.items() if isinstance(value, float) and math.isnan(value)
+        }
+        display.emit(**fields | blank)
 
 
-def _show(game: mm.Game, results: dict[str, mm.Evaluation], max_guesses: int) -> None:
-    figures = list(results.values())
+def _show(found: mm.Comparison) -> None:
+    game, results, max_guesses = found.game, found.evaluations, found.max_guesses
+    figures, (first, *others) = list(results.values()), results
     say(f"{game.notation.title}: {plural(len(figures[0].guess_counts), 'game')}")
     print()
     rows = (
@@ -99,6 +109,11 @@ def _show(game: mm.Game, results: dict[str, mm.Evaluation], max_guesses: int) ->
         for name, one in results.items()
     )
     display.table(["player", "average", "error", "worst", "failures", "seconds"], rows)
+    if others:
+        print()
+        gaps = ((name, *found.difference(name, first)) for name in others)
+        lines = ((name, f"{mean:+.4f}", _rounded(error)) for name, mean, error in gaps)
+        display.table(["game by game", f"less {first}", "error"], lines)
     wins = [dict(enumerate(one.distribution, 1)) for one in figures]
     if counts := [count for own in wins for count, games in own.items() if games]:
         print()
@@ -108,6 +123,7 @@ def _show(game: mm.Game, results: dict[str, mm.Evaluation], max_guesses: int) ->
         display.table(["guesses", *results], spread, left=[])
     print()
     failures = f" A failure is a game not won in {plural(max_guesses, 'guess')}, and counts in no average."
+    failures += f" In a difference it counts as {max_guesses + 1:,}." * bool(others)
     method = "The error is the standard error."
     if figures[0].is_exhaustive:
         by_weight = "" if game.weights is None else " The average goes by weight, and the counts do not."

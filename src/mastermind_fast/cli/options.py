@@ -2,15 +2,20 @@
 
 import functools
 import logging
-from collections.abc import Callable
+import pkgutil
+import sys
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import click
 from click.core import ParameterSource
 
 import mastermind_fast as mm
+
+from ..errors import quote
 
 Command: TypeAlias = Callable[..., Any]
 
@@ -59,6 +64,36 @@ def connect(address: str | None) -> AbstractContextManager[Executor | None]:
     return mm.connect(address)
 
 
+def load_players(names: Iterable[str]) -> dict[str, Command]:
+    """The functions that --player names. As under `python -m`, a module may be in the current folder."""
+    players = {}
+    for name in names:
+        module, _, function = name.partition(":")
+        if module.endswith(".py") or not all(map(str.isidentifier, f"{module}.{function}".split("."))):
+            raise mm.MastermindError(
+                f"--player takes module:function, as in mine:guess for ./mine.py, and not {quote(name)}"
+            )
+        if (folder := str(Path.cwd())) not in sys.path:
+            sys.path.insert(0, folder)
+        try:
+            with redirect_stdout(sys.stderr):
+                players[name] = pkgutil.resolve_name(name)
+        except (Exception, SystemExit) as error:
+            raise mm.MastermindError(
+                f"cannot load the player {name}: {type(error).__name__}: {error}"
+            ) from None
+        if not callable(players[name]):
+            raise mm.MastermindError(f"the player {name} is no function, but {quote(players[name])}")
+    return players
+
+
+players = click.option(
+    "--player",
+    "player_names",
+    multiple=True,
+    metavar="MODULE:FUNCTION",
+    help="Your own Python function from a history to a guess. Repeat it to compare players.",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 workers = click.option("--workers", type=int, metavar="N", help="Threads to use. The default is all.")
 seed = click.option("--seed", type=int, default=0, metavar="N", help="The seed of a rule that draws.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from contextlib import nullcontext
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import asdict
 from itertools import chain, zip_longest
 from typing import Any
@@ -23,6 +23,7 @@ from .terminal import say
 @click.command()
 @board_options
 @options.rule(multiple=True)
+@options.players
 @options.seed
 @options.tree
 @click.option("--secret", metavar="CODE", help="Show the game for just this secret.")
@@ -32,6 +33,7 @@ from .terminal import say
 def solve(
     board: BoardOptions,
     rules: tuple[str, ...],
+    player_names: tuple[str, ...],
     secret: str | None,
     save: SaveOptions,
     plot: str | None,
@@ -39,13 +41,17 @@ def solve(
     cluster: str | None,
     **given: Any,
 ) -> None:
-    """Play every secret by a rule, and summarise."""
-    with Meter("solve") as meter:
+    """Play every secret by a rule or by your own player, and summarise."""
+    if player_names and cluster:
+        raise mm.MastermindError("--player is loaded on this machine alone, so drop --cluster")
+    rules = () if player_names and not options.is_given("rules") else rules
+    with Meter("solve") as meter, redirect_stdout(sys.stderr) if player_names else nullcontext():
         game, rules = board.game_before_secrets(), tuple(dict.fromkeys(rules))
         arguments = tree_arguments(game, board, **given)
         secret = None if secret is None else mm.read.secret(game, secret)
-        if len(rules) > 1 and (save.path or given["checkpoint"]):
-            raise mm.MastermindError("--save and --checkpoint take one --rule")
+        players = options.load_players(player_names)
+        if len(rules) + len(players) > 1 and (save.path or given["checkpoint"]):
+            raise mm.MastermindError("--save and --checkpoint take one --rule or --player")
         save.check(game)
         outputs.protect([save.path, plot], [*board.files, given["checkpoint"]])
         if plot is not None:
@@ -61,13 +67,21 @@ def solve(
                     games[rule] = _play(game, rule, secret, arguments)
                 else:
                     strategies[rule] = mm.solve(game, rule, progress=meter, executor=executor, **arguments)
+        for name, player in players.items():
+            meter.begin(name)
+            own = arguments | {"seed": 0} if rules else arguments  # the seed is then for the rules
+            strategies[name] = mm.solve(game, player=player, progress=meter, **own)
     for rule, turns in games.items():
         _show_game(game, rule, turns, as_json)
     outputs.deliver(
         lambda: _show(game, strategies, secret, as_json),
-        (save.path, lambda path: save.write(strategies[rules[0]], path)),
+        (save.path, lambda path: save.write(next(iter(strategies.values())), path)),
         (plot, lambda path: mm.plots.distributions(strategies, path)),
     )
+
+
+def _kind(name: str) -> str:
+    return "player" if ":" in name else "rule"
 
 
 def _play(game: mm.Game, rule: str, secret: str, arguments: dict[str, Any]) -> list[mm.Turn]:
@@ -86,9 +100,9 @@ def _show(game: mm.Game, strategies: dict[str, mm.Strategy], secret: str | None,
         if secret:
             _show_game(game, rule, strategy.play(secret), as_json)
         elif as_json:
-            display.emit(rule=rule, **display.figures(strategy))
+            display.emit(**{_kind(rule): rule}, **display.figures(strategy))
         elif len(strategies) == 1:
-            display.summary(strategy, f"rule {rule}")
+            display.summary(strategy, f"{_kind(rule)} {rule}")
     if len(strategies) > 1 and not (secret or as_json):
         _compare(game, strategies)
 
@@ -100,7 +114,9 @@ def _compare(game: mm.Game, strategies: dict[str, mm.Strategy]) -> None:
         for rule, tree in strategies.items()
     )
     print()
-    display.table(["rule", "opener", "total", "average", "worst"], rows, left=[0, 1])
+    display.table(
+        [max(map(_kind, strategies), key=len), "opener", "total", "average", "worst"], rows, left=[0, 1]
+    )
     counts = zip_longest(*(strategy.distribution for strategy in strategies.values()), fillvalue="")
     print()
     is_crowded = len(strategies) > 5  # for 80 columns
@@ -111,7 +127,7 @@ def _compare(game: mm.Game, strategies: dict[str, mm.Strategy]) -> None:
 def _show_game(game: mm.Game, rule: str, turns: list[mm.Turn], as_json: bool) -> None:
     if as_json:
         for turn in turns:
-            display.emit(rule=rule, **turn._asdict())
+            display.emit(**{_kind(rule): rule}, **turn._asdict())
         return
     spoken = game.notation.spoken
     rows = ((n, turn.guess, spoken(turn.feedback), turn.left) for n, turn in enumerate(turns, 1))

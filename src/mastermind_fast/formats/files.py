@@ -33,10 +33,10 @@ class FileTooLargeError(StrategyFileError, TooLargeError):
     """A strategy file or a certificate past a stated limit."""
 
 
-def name_of(source: Source) -> str:
+def name_of(source: Source, stream: str = "input") -> str:
     if not isinstance(source, str | os.PathLike) or "\0" in str(source):
         raise MastermindError(f"expected a file's path, not {quote(source)}")
-    return "standard input" if source == "-" else quote(os.fspath(source), 200)
+    return f"standard {stream}" if source == "-" else quote(os.fspath(source), 200)
 
 
 def decoded(stream: BinaryIO) -> io.TextIOWrapper:
@@ -71,7 +71,7 @@ def is_program(text: str) -> bool:
 
 def check_target(target: Source, error: type[MastermindError] = MastermindError) -> None:
     """Refuse a path that cannot be written, before the work that would go there is done."""
-    name = name_of(target)
+    name = name_of(target, "output")
     try:
         obstacle = None if target == "-" else _obstacle(Path(target))
     except OSError as cause:
