@@ -1,5 +1,6 @@
 """Grading raw replies against known secrets, and what any grading of many games needs."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from typing import Any
@@ -7,12 +8,15 @@ from typing import Any
 import numpy as np
 
 from .. import checks
+from ..candidates import counting
 from ..candidates.referee import Detail, Referee, check_detail
+from ..candidates.tracking import ROUNDER
 from ..errors import InvalidCodeError, MastermindError, plural, quote
 from ..exports import public, short_repr
 from ..formats.replies import is_message, reader_of, replies_in
 from ..game import Game, spec_of
 from ..model.hard_mode import check_hard
+from ..model.history import Row
 from ..model.numbering import Codes
 from ..model.scorings.scoring import FeedbackValue
 from ..model.spec import GameSpec
@@ -24,7 +28,9 @@ _CELLS_A_RUN = 1 << 20  # in each array of a run of games
 @public
 @dataclass(frozen=True)
 class GradedMove:
-    """A reply, as `grade` judges it.
+    """A reply, as `grade` or a `Chat` judges it.
+
+    In a chat on a board that is too large for `grade`, `left` and the bits are None.
 
     Attributes:
         guess, feedback: The move, or None if it is invalid.
@@ -37,10 +43,10 @@ class GradedMove:
     guess: str | None
     valid: bool
     feedback: FeedbackValue | None
-    left: int
+    left: int | None
     is_candidate: bool
-    gained_bits: float
-    expected_bits: float
+    gained_bits: float | None
+    expected_bits: float | None
     won: bool
 
     __repr__ = short_repr
@@ -124,6 +130,27 @@ def _judge(
                     GradedMove(guess, valid, feedback, left, could_win, gained, expected, won)
                 )
     return graded
+
+
+def grade_turn(spec: GameSpec, rows: Sequence[Row], row: Row | None) -> GradedMove:
+    """The move after `rows`, or an invalid one. It keeps nothing, so games that wait take no memory."""
+    counts = counting.always_counts(spec, with_parts=True)
+    if row is None:
+        left, bits = (counting.count(spec, rows), 0.0) if counts else (None, None)
+        return GradedMove(None, False, None, left, False, bits, bits, False)
+    guesses, ids = spec.codebook.array([[one.guess for one in rows]]), np.array([[id_ for _, id_ in rows]], int)
+    guess, won = spec.codebook.array([row.guess]), row.feedback == spec.scoring.win
+    move = spec.codebook.text(row.guess), True, spec.scoring.feedbacks[row.feedback]
+    if not counts:
+        fits = spec.is_secret(guess)[0] and (spec.score_pairs(guesses[0], guess) == ids[0]).all()
+        return GradedMove(*move, None, bool(fits), None, None, won)
+    [sizes] = [masses] = counting.partition_many(spec, guesses, ids, guess, 1)
+    if spec.weights is not None:
+        [masses] = counting.partition_many(spec, guesses, ids, guess, 1, by_mass=True)
+    whole, parts = int(masses.sum()), masses[masses > 0].tolist()
+    expected = sum(part / whole * math.log2(whole / part) + ROUNDER - ROUNDER for part in parts)
+    gained = float(np.log2(whole / masses[row.feedback]))
+    return GradedMove(*move, int(sizes[row.feedback]), bool(sizes[-1]), gained, expected, won)
 
 
 def read_together(spec: GameSpec, guesses: Iterable[object]) -> dict[str, int]:

@@ -8,16 +8,17 @@ from gymnasium import spaces
 from gymnasium.error import CustomSpaceError
 from gymnasium.vector.utils import create_shared_memory
 
-from ..errors import InvalidCodeError, MastermindError, plural
-from ..formats.prompts import HARD_MODE, describe_feedback, describe_rules
+from ..errors import InvalidCodeError, MastermindError
+from ..formats.prompts import describe_feedback
 from ..formats.replies import reader_of
 from ..game import Game
 from ..model.hard_mode import check_hints
+from ..model.history import Row
+from ..play.chat import LONGEST_FAULT, as_reply, tell_rules, tell_turn
 from .environments import OneGame
 from .episodes import Info
 
 _CONSISTENT = "Each guess must be one that could still be the secret, given all the feedback so far."
-_LONGEST_FAULT = 300  # characters
 _SAMPLE_LENGTH = 100
 
 
@@ -57,7 +58,7 @@ def _(space: Prompts, *_: object, **__: object) -> NoReturn:
 class MastermindTextEnv(OneGame[str, str]):
     """One game for a language model, as `gymnasium.make("MastermindText-v0")` gives it.
 
-    An action is the model's reply. An observation is a whole prompt: the rules, and a line for each turn.
+    An action is the model's reply. An observation is a whole prompt: what the host of a `Chat` has said.
 
     Args:
         game: any `Game`; by default the classic one.
@@ -79,14 +80,12 @@ class MastermindTextEnv(OneGame[str, str]):
     def __init__(self, game: Game | None = None, *, render_mode: str | None = None, **rules: Any) -> None:
         super().__init__(game, render_mode, rules)
         spec, turns = self._episodes.spec, self._episodes.max_guesses
-        limit = f"You have {plural(turns, 'guess')}, and an invalid one counts too."
-        held_to = [HARD_MODE] * self._episodes.hard + [_CONSISTENT] * self._episodes.consistent
-        self._rules = describe_rules(spec, limit, *held_to)
+        self._rules = tell_rules(spec, turns, self._episodes.hard, *[_CONSISTENT] * self._episodes.consistent)
         self._lines: list[str] = []
         answers = [describe_feedback(spec, id_) for id_ in range(len(spec.scoring))]
         symbols = spec.definition.symbols
         texts = [string.printable, self._rules, *symbols, *(spec.definition.words or ()), *answers]
-        line = 100 + spec.pegs * (1 + max(map(len, symbols))) + max(_LONGEST_FAULT, *map(len, answers))
+        line = 100 + spec.pegs * (1 + max(map(len, symbols))) + max(LONGEST_FAULT, *map(len, answers))
         charset = "".join(sorted(set("".join(texts))))  # a set's order differs from process to process
         self.observation_space = Prompts(len(self._rules) + turns * line, charset=charset)
         self.action_space = AnyText(_SAMPLE_LENGTH, min_length=0, charset=charset)
@@ -111,23 +110,20 @@ class MastermindTextEnv(OneGame[str, str]):
         try:
             code, fault = reader_of(spec).read(action), ""
         except InvalidCodeError as error:
-            code, fault = 0, str(error).partition("; to count from 0")[0]  # that advice is not for a player
+            code, fault = 0, str(error)
         guess, is_code = spec.codebook.planes(spec.codebook.array([code])), np.array([not fault])
         with self._stepping(guess, is_code, is_code) as (reward, ended, info):
             turn = int(self._episodes.turns[0])
             if info["valid"]:
-                answer = describe_feedback(spec, int(self._episodes.boards[0, turn - 1, -1]))
-                line = f"Turn {turn}: you played {spec.codebook.text(code)}. {answer}"
+                outcome: Row | str = Row(code, int(self._episodes.boards[0, turn - 1, -1]))
             else:
-                line = f"Turn {turn} was invalid: {self._shown(fault or self._broken_rule(code))}."
-            if not info["won"]:
-                line += f" You have {plural(self._episodes.max_guesses - turn, 'guess')} left."
-            self._lines = [*self._lines, line]
+                outcome = self._shown(fault or self._broken_rule(code))
+            self._lines = [*self._lines, tell_turn(spec, turn, self._episodes.max_guesses, outcome)]
             return "\n".join(self._lines), reward, ended, False, info
 
     def expert(self) -> str:
         """The guess of `suggest`, as a reply."""
-        return f"<guess>{self._episodes.spec.codebook.texts(self._episodes.expert())[0]}</guess>"
+        return as_reply(self._episodes.spec.codebook.texts(self._episodes.expert())[0])
 
     def _broken_rule(self, code: int) -> str:
         """Why a code was no legal move."""
@@ -149,4 +145,4 @@ class MastermindTextEnv(OneGame[str, str]):
     def _shown(self, fault: str) -> str:
         """A fault may quote the reply, and must stay within the observation space."""
         known = self.observation_space.character_set
-        return "".join(mark if mark in known else "?" for mark in fault[:_LONGEST_FAULT])
+        return "".join(mark if mark in known else "?" for mark in fault)
