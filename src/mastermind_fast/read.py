@@ -49,6 +49,7 @@ class Columns(records.Columns):
 
     Args:
         names: The name of any of word, secret, weight, guess, reply, feedback, black, white, game and turn.
+            A game may be named by several columns, with commas between them.
         weights_from: The file of the weights, if it is read as a list of words or secrets too.
 
     >>> columns = mm.read.Columns({"word": "Wort"})

@@ -65,7 +65,10 @@ def lists(run):
 )
 def test_each_way_to_tell_a_game(arguments, text, run):
     moves = run("review", *arguments.split(), *WORDLE, "--json", typed=text).objects
-    assert moves == [vars(move) | {"sampled": []} for move in mm.review(GAME, HISTORY, effort="bits")]
+    wanted = enumerate(mm.review(GAME, HISTORY, effort="bits"), 1)
+    assert [{name: move[name] for name in move if name != "log_turn"} for move in moves] == [
+        {"turn": turn, **vars(move), "sampled": []} for turn, move in wanted
+    ]
 
 
 @pytest.mark.parametrize(

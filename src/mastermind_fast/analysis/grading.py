@@ -138,7 +138,10 @@ def grade_turn(spec: GameSpec, rows: Sequence[Row], row: Row | None) -> GradedMo
     if row is None:
         left, bits = (counting.count(spec, rows), 0.0) if counts else (None, None)
         return GradedMove(None, False, None, left, False, bits, bits, False)
-    guesses, ids = spec.codebook.array([[one.guess for one in rows]]), np.array([[id_ for _, id_ in rows]], int)
+    guesses, ids = (
+        spec.codebook.array([[one.guess for one in rows]]),
+        np.array([[id_ for _, id_ in rows]], int),
+    )
     guess, won = spec.codebook.array([row.guess]), row.feedback == spec.scoring.win
     move = spec.codebook.text(row.guess), True, spec.scoring.feedbacks[row.feedback]
     if not counts:

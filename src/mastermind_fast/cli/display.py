@@ -1,8 +1,10 @@
-"""How results look: tables, summaries, JSON lines and exit codes. All fit 80 columns and need no colour."""
+"""How results look: tables, summaries, JSON lines, CSV and exit codes. Tables fit 80 columns."""
 
 from __future__ import annotations
 
+import csv
 import json
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -10,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import mastermind_fast as mm
 
 from ..errors import plural
-from .terminal import say
+from .terminal import harmless, say
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -22,10 +24,24 @@ INTERRUPTED = 130  # as a shell reports SIGINT
 PIPE_CLOSED = 141  # as a shell reports SIGPIPE
 
 _BAR = 48  # columns
+_FORMULA = re.compile(r"(?![+-]\d*\.?\d+(?:[eE][+-]?\d+)?\Z)\s*[=+@-]")  # a spreadsheet would run it
 
 
 def emit(**fields: Any) -> None:
     print(json.dumps(fields), flush=True)
+
+
+def write_csv(rows: Sequence[dict[str, Any]]) -> None:
+    """Print every column that any row has. A text that could be taken for a formula gets a ' before it."""
+
+    def cell(value: object) -> object:
+        text = " ".join(value) if isinstance(value, list | tuple) else value
+        return harmless("'" * bool(_FORMULA.match(text)) + text) if isinstance(text, str) else text
+
+    if columns := list(dict.fromkeys(name for row in rows for name in row)):
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(map(cell, columns))
+        writer.writerows([cell(row.get(name)) for name in columns] for row in rows)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: Sequence[int] = (0,)) -> None:

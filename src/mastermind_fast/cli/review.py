@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import click
@@ -38,6 +39,7 @@ _MOST_REMARKS = 5
 @options.hard
 @options.workers
 @options.as_json
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV: a row for each move, with the log's columns.")
 def review(
     file: str,
     played: tuple[str, ...],
@@ -49,6 +51,7 @@ def review(
     hard: bool,
     workers: int | None,
     as_json: bool,
+    as_csv: bool,
 ) -> int:
     """Grade a game move by move, or a file of many games.
 
@@ -60,6 +63,9 @@ def review(
     """
     if replies and effort != "bits" and options.is_given("effort"):
         raise MastermindError(f"--replies measures bits with no search, and cannot take --effort {effort}")
+    if as_json and as_csv:
+        raise MastermindError("give --json or --csv, not both")
+    form = "json" if as_json else "csv" if as_csv else None
     if replies and played:
         raise MastermindError("--replies reads FILE alone, so no guesses may follow it")
     with Meter("grading" if replies else "reading"):
@@ -83,7 +89,7 @@ def review(
     if more := remarks[_MOST_REMARKS:]:
         tell(f"The same goes for {plural(len(more), 'other word')}.")
     if len(logged) == 1 and logged[0].name is None:
-        _review_one(game, logged[0], effort, hard, as_json)
+        _review_one(game, logged[0], effort, hard, form)
         return 0
     if not replies:
         with Meter("review") as meter:
@@ -91,7 +97,7 @@ def review(
             graded = mm.review_many(
                 game, histories, effort=effort, hard=hard, errors="keep", workers=workers, progress=meter
             )
-    return _report(game, logged, graded, by, replies=replies, as_json=as_json)
+    return _report(game, logged, graded, by, replies=replies, form=form)
 
 
 def _are_guesses(game: mm.Game, first: str, secret: str | None) -> bool:
@@ -112,28 +118,36 @@ def _reads(read: Callable[[mm.Game, str], object], game: mm.Game, text: str) -> 
     return False
 
 
-def _review_one(game: mm.Game, one: mm.LoggedGame, effort: str, hard: bool, as_json: bool) -> None:
+def _review_one(game: mm.Game, one: mm.LoggedGame, effort: str, hard: bool, form: str | None) -> None:
     if one.hard and not hard:
         tell("The * in the title stands for hard mode, so the game is graded by its rule.")
     is_to_share = one.is_shared or one.secret is not None
     effort = "quick" if is_to_share and not options.is_given("effort") else effort
-    moves = show_review(game, one.history, as_json, effort, hard or one.hard)
-    if is_to_share and not as_json:
+    moves = _reviewed(game, one.history, effort, hard or one.hard)
+    if form:
+        _print_rows(review_tables.rows_of(game, one, moves, is_flat=form == "csv"), form)
+        return
+    review_tables.show_moves(game, moves)
+    if is_to_share:
         review_tables.show_share(game, moves)
 
 
-def show_review(
-    game: mm.Game, history: Sequence[Any], as_json: bool = False, effort: str = "auto", hard: bool = False
-) -> list[mm.ReviewedMove]:
+def _reviewed(game: mm.Game, history: Sequence[Any], effort: str, hard: bool) -> list[mm.ReviewedMove]:
     with Meter("review") as meter:
         meter(mm.Progress(0, 1))  # whatever was typed has been read, so the meter may show
-        moves = mm.review(game, history, effort=effort, hard=hard)
-    if as_json:
-        for move in moves:
-            display.emit(**vars(move))
+        return mm.review(game, history, effort=effort, hard=hard)
+
+
+def _print_rows(rows: Iterable[dict[str, Any]], form: str) -> None:
+    if form == "csv":
+        display.write_csv(list(rows))
     else:
-        review_tables.show_moves(game, moves)
-    return moves
+        for row in rows:
+            display.emit(**row)
+
+
+def show_review(game: mm.Game, history: Sequence[Any], hard: bool) -> None:
+    review_tables.show_moves(game, _reviewed(game, history, "auto", hard))
 
 
 def _grade(game: mm.Game, logged: list[mm.LoggedGame], hard: bool, workers: int | None) -> list[Any]:
@@ -156,7 +170,7 @@ def _report(
     by: str | None,
     *,
     replies: bool,
-    as_json: bool,
+    form: str | None,
 ) -> int:
     """`graded` has the moves, or an error, for each game that was read without a fault."""
     sound, groups, results = [], dict[str, list[Any]](), iter(graded)
@@ -164,21 +178,19 @@ def _report(
         if isinstance(moves := one.fault or next(results), MastermindError):
             tell(f"game {quote(one.name)}: {moves}")
         else:
-            sound.append((one.name, moves))
+            sound.append((one, moves))
             groups.setdefault(one.group if by else one.name or "", []).append(moves)
     if replies and (late := sum(any(move.won for move in moves[:-1]) for moves in graded)):
         tell(f"In {plural(late, 'game')}, replies follow the win, and count as invalid.")
-    if as_json and by is None:
-        for name, moves in sound:
-            for move in moves:
-                display.emit(game=name, **vars(move))
+    if form and by is None:
+        games = (review_tables.rows_of(game, one, moves, is_flat=form == "csv") for one, moves in sound)
+        _print_rows(chain.from_iterable(games), form)
     elif replies and by is None and len(sound) == 1:
         review_tables.show_replies(game, graded[0])
     elif sound:
         figures = {value: review_tables.sum_up(game, own, replies=replies) for value, own in groups.items()}
-        if as_json:
-            for value, own in figures.items():
-                display.emit(group=value, **own)
+        if form:
+            _print_rows(({"group": value, **own} for value, own in figures.items()), form)
         else:
             review_tables.show_groups(by or "game", figures, replies=replies)
     if faulty := len(logged) - len(sound):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
 from statistics import fmean
 from typing import Any, TypeAlias
 
@@ -137,6 +139,25 @@ def show_replies(game: mm.Game, moves: Sequence[mm.GradedMove]) -> None:
     display.table(headings, cells, left=[0, 1, 3])
     print()
     say(f"Invalid moves: {sum(not move.valid for move in moves):,} of {len(moves):,}.")
+
+
+def rows_of(game: mm.Game, one: mm.LoggedGame, moves: Sequence[Any], *, is_flat: bool) -> Iterator[Figures]:
+    """A row for each move. A column of the log whose name is taken gets log_ before it."""
+    short, has_pegs = cache(game.notation.short), isinstance(game.feedbacks[0], mm.Feedback)
+    named = {"game": one.name} if is_flat or one.name is not None else {}
+    for turn, (move, others) in enumerate(zip(moves, one.columns, strict=True), 1):
+        row = {**named, "turn": turn, **vars(move)}
+        if is_flat and move.feedback is not None:
+            row["feedback"] = short(move.feedback)
+        if is_flat and has_pegs:
+            row["black"], row["white"] = move.feedback or (None, None)
+        if isinstance(move, mm.GradedMove):
+            row["secret"] = one.secret
+        for name, cell in others.items():
+            while name in row:
+                name = f"log_{name}"
+            row[name] = None if isinstance(cell, float) and not math.isfinite(cell) else cell
+        yield row
 
 
 def sum_up(game: mm.Game, games: Sequence[Sequence[Any]], *, replies: bool) -> Figures:

@@ -16,13 +16,12 @@ from ..model.spec import GameSpec
 from . import shares
 from .files import Source, name_of
 from .inputs import MAX_TURNS, Told, accepts, read_code, read_played, read_turn
-from .records import ERROR, HEAD, OTHERS, Columns, Record, Records, blamed, blaming, cells_of
+from .records import ERROR, HEAD, MISSING, OTHERS, Columns, Record, Records, blamed, blaming, cells_of
 from .replies import is_message, reader_of, replies_in
 
 Pair: TypeAlias = tuple[Any, Any]  # a guess and its feedback, or None twice
 
 _REPLY = "reply", "replies", "response", "completion", "messages", "guess"  # its column, the likeliest first
-_MISSING = "", "NaN", "nan", "NA", "N/A", "n/a", "null"  # as programs write a cell with no value
 _NO_HEADER = (
     "a log needs a column named reply, and a column named secret or the feedback: "
     "give other names with --column reply=NAME or --column secret=NAME"
@@ -152,7 +151,15 @@ def read_replied_games(
             if label != "game" and label not in cells:
                 raise MastermindError(f"there is no column {quote(label)} for --by")
             seen.update(cells)
-            replies, is_list = _read_replies(cells)
+            try:
+                replies, is_list = _read_replies(cells)
+            except MastermindError as fault:
+                if name is None and ("turn" in cells or not cells.keys() & {"messages", "replies"}):
+                    raise  # no one can tell which game it spoils
+                key, spoilt = (name or f"line {number}", ""), blamed(fault, source, number, text)
+                one, _ = under_way.setdefault(key, (LoggedGame(key[0], group=group, secret=secret), -1))
+                one.fault = one.fault or spoilt
+                return one, iter(())
             turn = int(digits[0]) if (digits := re.search(r"\d{1,9}", cells.get("turn", ""))) else -1
             is_whole = name is None and is_list and (turn < 0 or len(replies) != 1)
             key = name or (f"line {number}" if is_whole else cells.get("secret", "")), "" if name else group
@@ -194,7 +201,7 @@ def _gather(
     for record in records:
         number, text, cells = record[0], record[1], record[2] or {}
         name, group = (unicodedata.normalize("NFKC", str(cells.get(key, ""))) for key in ("game", label))
-        if "game" in cells and (name in _MISSING or ERROR.match(name)):  # no one can tell whose turn it is
+        if "game" in cells and (name in MISSING or ERROR.match(name)):  # no one can tell whose turn it is
             nameless = MastermindError(f"the cell in the column 'game' is {quote(name)}, which is no name")
             raise blamed(nameless, source, number, text)
         game, unread = place(record, name or None, group)
@@ -202,6 +209,7 @@ def _gather(
         try:
             game.history += (turns := list(unread))
             others = cells.get(OTHERS, {}) | ({} if label == "game" else {label: group})
+            others |= {"turn": cells["turn"]} if "turn" in cells else {}
             game.columns += [others] * len(turns)
             if group != game.group:
                 raise MastermindError(f"{quote(label)} was {quote(game.group)} in this game's first row")

@@ -19,6 +19,7 @@ MAX_LINE = 100_000  # characters
 MAX_JSON = 1 << 25  # characters
 FILLER = " ,;\t\"'\N{NO-BREAK SPACE}\x1a"
 NUMBER = re.compile(r"(?i)[+-]?(?:\d[\d.]*|\.\d+)(?:e[+-]?\d+)?%?")
+MISSING = "", "NaN", "nan", "NA", "N/A", "n/a", "null"  # as programs write a cell with no value
 HEAD = 100  # a header comes within this many lines of the first that is no comment
 OTHERS = "Others"  # among the cells of a log's row, a dict of those that were not asked for
 _LONGEST_OTHER = 1_000  # characters; a log may hold whole prompts, which are not worth their memory
@@ -55,13 +56,26 @@ class Columns:
     read: set[str] = field(default_factory=set)  # the keys of the columns that were read so far
 
     def place(self, column: str, keys: list[str]) -> int:
-        usual = _NAMES.get(column, (column,))
+        usual = () if column == "game" and self._parts(keys) else _NAMES.get(column, (column,))
         for name in (*(self.given[name] for name in usual if name in self.given), *usual):
             if keys.count(key_of(name)) > 1:
                 raise MastermindError(f"two columns are named {quote(name)}")
             if key_of(name) in keys:
                 return keys.index(key_of(name))
         return -1
+
+    def _parts(self, keys: list[str]) -> list[str]:
+        name = self.given.get("game", "")
+        return name.split(",") if "," in name and key_of(name) not in keys else []
+
+    def naming(self, keys: list[str]) -> list[int]:
+        """The places of the columns that name a game together, as in `game=player,game`."""
+        for part in (parts := self._parts(keys)):
+            if (count := keys.count(key_of(part))) != 1:
+                found = "are several columns" if count else "is no column"
+                raise MastermindError(f"--column game: there {found} named {quote(part)}")
+            self.read.add(key_of(self.given["game"]))
+        return [keys.index(key_of(part)) for part in parts]
 
 
 def key_of(name: str) -> str:
@@ -108,6 +122,7 @@ class Records:
         decode, number, at = json.JSONDecoder(strict=False).raw_decode, 1, 0
         layouts = [*self.layouts, *([column] for column in self.verbatim)]
         places_of = lru_cache(lambda names: self._places(list(map(key_of, names)), layouts))
+        naming_of = lru_cache(lambda names: self.columns.naming(list(map(key_of, names))))
         while True:
             start = next(_BETWEEN_OBJECTS.finditer(text, at)).end()
             try:
@@ -128,8 +143,9 @@ class Records:
                         f"expected {' and '.join(self.layouts[0])}: "
                         "for another program's JSON, name the fields with --column"
                     )
-            values = list(row.values())
+                naming, values = naming_of(tuple(row)), list(row.values())
             cells = {c: values[p] if c in self.verbatim else _as_cell(values[p]) for c, p in places.items()}
+            cells |= _game_named([_as_cell(values[place]) for place in naming])
             others = (pair for place, pair in enumerate(row.items()) if place not in places.values())
             yield number, shown, cells | {OTHERS: {name: cell for name, cell in others if _is_small(cell)}}
             number, at = number + text.count("\n", start, end), end
@@ -220,6 +236,7 @@ class Records:
         """A whole row may start with a name like `#ann`, but no code does."""
         cell, width = f"[^{re.escape(mark)}\n]*{re.escape(mark)}", len(names)
         others = {name.strip(): place for place, name in enumerate(names) if place not in places.values()}
+        naming = self.columns.naming(list(map(key_of, names))) if self.is_log else []
         first_is_code = 0 in (places[column] for column in places if column not in self.extras)
         named = "" if first_is_code else rf"\s*#(?! )(?={cell}.*\w)(?:{cell}){{{width - 1}}}"
         free = {place: column for column, place in places.items() if column in self.verbatim}
@@ -239,6 +256,7 @@ class Records:
             cells: dict[str, Any] = {column: self._bare(row[at], column) for column, at in places.items()}
             if self.is_log:
                 cells[OTHERS] = {name: row[at].strip() for name, at in others.items() if _is_small(row[at])}
+                cells |= _game_named([self._bare(row[at], "game") for at in naming]) if naming else {}
             yield number, text, cells
 
 
@@ -255,6 +273,13 @@ def _as_cell(value: object) -> str:
     if isinstance(value, str):
         return visible(value).strip()
     return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def _game_named(parts: list[str]) -> dict[str, str]:
+    """The cell `game` that several make. Other parts make another name, and one that is missing is none."""
+    missing = [part for part in parts if part in MISSING or ERROR.match(part)]
+    quoted = (json.dumps(part, ensure_ascii=False) if {",", '"'} & set(part) else part for part in parts)
+    return {"game": missing[0] if missing else ", ".join(quoted)} if parts else {}
 
 
 def _is_small(value: object) -> bool:
