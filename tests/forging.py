@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from support import ROOT
 
+from mastermind_fast.checker import games, proof, reading
+from mastermind_fast.checker.positions import position
 from mastermind_fast.formats import certificate
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.problem import set_problem
-from mastermind_fast.proof.checker import games, proof, reading
-from mastermind_fast.proof.checker.positions import position
 
 FIXTURE = ROOT / "tests" / "data" / "version-1.proof"
 PARENT, GUESS, WITNESS, BOUND, PERMUTATIONS = range(5)

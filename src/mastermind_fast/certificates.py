@@ -10,13 +10,13 @@ import os
 
 import numpy as np
 
+from .checker.reading import TooLarge
 from .errors import MastermindError, StrategyFileError, TooLargeError
 from .exports import public
 from .formats import files
 from .game import Game, spec_of
 from .model.history import narrow
 from .model.problem import Position, Problem
-from .proof.checker.reading import TooLarge
 from .runtime.checkpoint import Checkpoint
 from .runtime.interrupts import one_interrupt
 from .runtime.pool import count_workers
@@ -103,7 +103,7 @@ class Request:
 
     def fulfil(self, best: Strategy, workers: int, saved: Checkpoint, report: Reporter) -> None:
         from .formats import certificate
-        from .proof.prover.prover import certify
+        from .prover.prover import certify
 
         if not best.proven:
             logging.getLogger("mastermind_fast").warning(

@@ -139,7 +139,7 @@ def _solve(board: Board) -> None:
 
 
 def _certificates(board: Board) -> None:
-    from .proof.prover import prover
+    from .prover import prover
 
     small = board(3, 4)
     has_marks = small.scoring == "by-place"  # it alone has hard mode, and feedbacks that need two bytes

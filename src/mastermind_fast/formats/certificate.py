@@ -10,6 +10,9 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
+from ..checker import games, proof, reading
+from ..checker.reading import Array, Certificate, Question
+from ..checker.statement import text
 from ..errors import FaultyTreeError, MastermindError, StrategyFileError
 from ..model.definition import define_board, define_secrets, define_words
 from ..model.history import narrow, parse_history
@@ -19,14 +22,11 @@ from ..model.rules import OBJECTIVES
 from ..model.spec import GameSpec, make_spec
 from ..model.tree import DEPTH, GUESS, WINS, GameTree
 from ..model.weights import with_masses
-from ..proof.checker import games, proof, reading
-from ..proof.checker.reading import Array, Certificate, Question
-from ..proof.checker.statement import text
-from ..proof.claims import with_claim
-from ..proof.compiling import keep_checker
+from ..prover.compiling import keep_checker
 from ..runtime import sources
 from ..runtime.checkpoint import Checkpoint, RecordKind
 from ..runtime.progress import Progress, Reporter
+from ..search.exact.claim import with_claim
 from . import files
 from .trees.files import replay
 from .trees.json_tree import Header

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ... import checks
+from ...checker.reading import MAGIC
 from ...errors import (
     ContradictionError,
     FaultyTreeError,
@@ -24,7 +25,6 @@ from ...model.history import Row, describe, narrow, require_candidates
 from ...model.replay import Replay, Sketch
 from ...model.spec import GameSpec
 from ...model.tree import FEEDBACK, GUESS, GameTree
-from ...proof.checker.reading import MAGIC
 from ..files import FileTooLargeError, Source, check_target, is_program, name_of, reading, writing
 from . import dot, json_tree, knuth, leaderboard, lines, page
 from .json_tree import MAX_DEPTH, TOO_DEEP, Header, has_comment

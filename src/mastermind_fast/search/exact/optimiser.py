@@ -14,7 +14,6 @@ from ...errors import TooLargeError, UnsoundError
 from ...model.problem import Position
 from ...model.rules import AVERAGE, TAIL, WORST
 from ...model.tree import DEPTH, GameTree, Tree
-from ...proof.claims import with_claim
 from ...runtime.checkpoint import Checkpoint
 from ...runtime.pool import OutOfTime, Pool
 from ...runtime.progress import Progress, Reporter
@@ -23,6 +22,7 @@ from ..greedy.tasks import grow_trees
 from . import tasks
 from .bounding.floors import NEVER, NEVER_32, UNCAPPED
 from .branching import BRANCHING_UP_TO, BranchingNode, node_for
+from .claim import with_claim
 from .nodes import LargeNode, Node, SmallNode
 from .terms import Aim, Pass, Terms, plan_passes
 

@@ -29,10 +29,10 @@ from support import codes_of, family, python
 
 import mastermind_fast as mm
 from mastermind_fast import reference
+from mastermind_fast.checker import games, reading
+from mastermind_fast.checker.positions import WIN
 from mastermind_fast.formats import certificate
-from mastermind_fast.proof.checker import games, reading
-from mastermind_fast.proof.checker.positions import WIN
-from mastermind_fast.proof.prover.prover import certify
+from mastermind_fast.prover.prover import certify
 from mastermind_fast.runtime.checkpoint import Checkpoint
 from mastermind_fast.strategy import tree_of
 
@@ -53,11 +53,11 @@ def test_the_format_of_version_1_still_proves_the_classic_total():
 
 def test_the_checker_stands_alone():
     loaded = python(
-        "import sys\nfrom mastermind_fast.proof import checker\nbefore = set(sys.modules)\n"
-        "from mastermind_fast.proof.checker import proof\n"
+        "import sys\nfrom mastermind_fast import checker\nbefore = set(sys.modules)\n"
+        "from mastermind_fast.checker import proof\n"
         "print(*(name for name in set(sys.modules) - before if name.startswith('mastermind_fast')))"
     )
-    assert {".".join(name.split(".")[1:3]) for name in loaded.split()} == {"proof.checker"}
+    assert {name.split(".")[1] for name in loaded.split()} == {"checker"}
 
 
 @given(family(), st.randoms(use_true_random=True))

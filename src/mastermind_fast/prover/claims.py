@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...jit.decorators import entry, inline, kernel
 from ..checker.positions import FLOOR, WIN, Int, Position, ScoredGame, follow, mass, position
 from ..checker.reading import NEVER, Array
 from ..checker.rules import Workspace, guess_floor, mark_open, most_parts, price
 from ..checker.twins import list_lowest
+from ..jit.decorators import entry, inline, kernel
 from .positions import (
     COUNT,
     EXACT,

@@ -6,12 +6,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...errors import UnsoundError
-from ...runtime.checkpoint import Checkpoint
-from ...runtime.pool import Pool
-from ...runtime.stop import Stop
 from ..checker import games, proof, rules
 from ..checker.reading import Array, Certificate, Question
+from ..errors import UnsoundError
+from ..runtime.checkpoint import Checkpoint
+from ..runtime.pool import Pool
+from ..runtime.stop import Stop
 from .tables import Claims, ClaimTables, Line, OpenGuesses, Part, Step, Steps
 
 FEW_MOVES = 48  # a position with no more is too narrow to share out, so its parts are shared instead,

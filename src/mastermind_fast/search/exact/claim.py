@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from ..errors import plural
-from ..model.history import narrow
-from ..model.problem import Problem
-from ..model.rules import AVERAGE, OBJECTIVES, TAIL, WORST
-from ..model.tree import GameTree
-from .checker.reading import shown
+from ...checker.reading import shown
+from ...errors import plural
+from ...model.history import narrow
+from ...model.problem import Problem
+from ...model.rules import AVERAGE, OBJECTIVES, TAIL, WORST
+from ...model.tree import GameTree
 
 _MEASURES = {AVERAGE: "total", WORST: "worst case", TAIL: "count of secrets that need the worst case"}
 _WEIGHTED = _MEASURES | {AVERAGE: "weighted total", TAIL: "mass of secrets that need the worst case"}

@@ -7,8 +7,8 @@ from functools import cache
 
 from numba.extending import is_jitted
 
+from ..checker import games, positions, rules, sieve, twins
 from ..jit.dispatchers import compile_as_kernel
-from .checker import games, positions, rules, sieve, twins
 
 
 @cache

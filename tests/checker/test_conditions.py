@@ -11,11 +11,11 @@ from forging import BOUND, FIXTURE, PERMUTATIONS, read, with_cell, with_question
 from support import ROOT
 
 import mastermind_fast as mm
+from mastermind_fast.checker import proof, reading
 from mastermind_fast.formats import certificate
 from mastermind_fast.formats.prompts import HARD_MODE
 from mastermind_fast.model.hard_mode import HARD_RULE
-from mastermind_fast.proof.checker import proof, reading
-from mastermind_fast.proof.prover import tables
+from mastermind_fast.prover import tables
 from mastermind_fast.strategy import tree_of
 
 JAR = mm.Game(3, 4).with_weights(colours=[4, 3, 2, 1])

@@ -10,14 +10,14 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ...model.spec import MAX_ORDERS
-from ...runtime.checkpoint import Checkpoint, RecordKind
-from ...runtime.stop import Stop
 from ..checker import games, reading
 from ..checker.positions import FLOOR, add, new_sets
 from ..checker.proof import Demands
 from ..checker.reading import NEVER, Array, Question
 from ..checker.rules import Workspace
+from ..model.spec import MAX_ORDERS
+from ..runtime.checkpoint import Checkpoint, RecordKind
+from ..runtime.stop import Stop
 from . import claims
 from .claims import CODE_BITS, PART, Moves
 from .positions import (

@@ -12,13 +12,13 @@ from support import SPREADS, codes_of, family, problems, replayed, weighted
 
 import mastermind_fast as mm
 from mastermind_fast import reference
+from mastermind_fast.checker import games, proof, reading, rules
+from mastermind_fast.checker.positions import Position
+from mastermind_fast.checker.reading import NEVER, UNCAPPED
 from mastermind_fast.formats import certificate
 from mastermind_fast.jit.decorators import entry
-from mastermind_fast.proof.checker import games, proof, reading, rules
-from mastermind_fast.proof.checker.positions import Position
-from mastermind_fast.proof.checker.reading import NEVER, UNCAPPED
-from mastermind_fast.proof.prover import prover, tables
-from mastermind_fast.proof.prover.prover import certify
+from mastermind_fast.prover import prover, tables
+from mastermind_fast.prover.prover import certify
 from mastermind_fast.runtime.checkpoint import Checkpoint
 
 

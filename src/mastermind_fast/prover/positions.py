@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...jit.decorators import entry, inline, kernel
 from ..checker.positions import Int, Position, ScoredGame, Sets, add, find, part_with, position
 from ..checker.reading import Array
 from ..checker.twins import Twins, keeps
-from ..compiling import keep_checker
+from ..jit.decorators import entry, inline, kernel
+from .compiling import keep_checker
 
 # One thread's table of the positions that it has met.
 

@@ -1,1 +1,0 @@
-"""Certificates: the `prover` makes one, and the `checker`, which trusts nothing, checks it."""
