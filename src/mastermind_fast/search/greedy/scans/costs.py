@@ -15,7 +15,6 @@ from ....simd.arrays import Bytes, CodeList, Int, Ints, as_int
 from ....simd.lanes import Lanes, bits, lanes, load, lowest_bit, where
 from ....simd.parts import carry, log2_below
 
-LOG_SCALE = 2**32  # the fixed point of RuleTerms.n_log_n
 MARGIN = 1.00002  # more than all the rounding in a float cost
 OUTSIDER = 1 << 30  # added to the rank of a guess that is no candidate; above every code
 

@@ -15,12 +15,11 @@ from ....simd.lanes import LANES, Lanes, bits, count_up, is_set, lanes, load, lo
 from ....simd.parts import is_every_code, planes_of, score_block, stored_block
 from ....simd.symmetry import Likeness, colours_are_lowest
 from ....simd.tables import Multisets
+from ..measures import LIGHTEST, LOG_BITS
 from .mass_costs import (
     CODE,
     COUNT,
     HIGH,
-    LIGHTEST,
-    LOG_BITS,
     OPEN,
     STEPS,
     TIE,

@@ -11,17 +11,15 @@ from numpy.typing import NDArray
 
 from ....jit.decorators import entry, inline, kernel
 from ....model.rules import ENTROPY, EXPECTED_SIZE, MINIMAX, MOST_PARTS
-from ....simd.arrays import Bytes, CodeList, GameTables, Ids, Int, Ints, Scratch, as_int, blocks_for
+from ....simd.arrays import Bytes, CodeList, GameTables, Ids, Int, Ints, Scratch, blocks_for
 from ....simd.lanes import LANES, is_set
 from ....simd.parts import RUN, count_colours, score_pair, score_run, stored_pair
+from ..measures import LIGHTEST, LOG_BITS, LOW, LOW_BITS, MASS_BITS, TABLE_BITS
 from .costs import NO_GUESS, OUTSIDER
 
 Longs: TypeAlias = NDArray[np.int64]
 Cost: TypeAlias = tuple[Int, Int]
 
-LOW_BITS, LOG_BITS, MASS_BITS, TABLE_BITS = 23, 40, 40, 16
-LOW = (1 << LOW_BITS) - 1
-LIGHTEST = (1 << MASS_BITS) - 1
 
 HIGH, TIE, CODE = range(3)  # of a leader. TIE has the low word, and then how little the guess itself weighs.
 # The slots of MassTerms.state. OPEN is the weight of the heaviest candidate that was not tried at the start.
@@ -170,13 +168,3 @@ def mass_table(
             for lane in range(min(LANES, len(table) - block * LANES)):
                 for index, secret in enumerate(run):
                     table[block * LANES + lane, scratch.values[index, lane]] += weights[secret]
-
-
-@entry
-def cost_table(rule: MassTerms, table: Longs, costs: Longs) -> None:
-    """Fill `costs` with a leader's first two words for each row of masses."""
-    for row in range(len(table)):
-        cost = 0, 0
-        for mass in table[row]:
-            cost = with_part(rule, cost, as_int(mass)) if mass else cost
-        costs[row, HIGH], costs[row, TIE] = finished(rule, cost, table[row, -1])
