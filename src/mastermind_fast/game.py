@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from inspect import getattr_static
 from itertools import pairwise, starmap
 from operator import gt
@@ -21,12 +21,14 @@ from .exports import public
 from .formats.notation import Notation
 from .formats.prompts import describe_feedback, describe_rules
 from .model.alphabet import spell
-from .model.definition import DIGITS, Definition, define_board, define_words
+from .model.definition import DIGITS, Definition, check_scored, define_board, define_words
 from .model.history import History
 from .model.numbering import Codes
 from .model.scorings import DEFAULT_SCORING
 from .model.scorings.scoring import MAX_PEGS, FeedbackIds, FeedbackValue
+from .model.scorings.tabled import Table
 from .model.spec import GameSpec, make_spec
+from .model.table import define_table
 from .model.unlisted import admitted_rows, own_secrets
 from .model.weights import by_rank, define_fewer_secrets, define_weights, has_keys
 
@@ -132,6 +134,30 @@ class Game:
         spelt = (spell(word, accents=definition.accents) for word in listed)
         return _marked(defined_game(definition), any(starmap(gt, pairwise(spelt))))
 
+    @classmethod
+    def from_table(
+        cls,
+        table: ArrayLike | Callable[[str, str], object],
+        names: Iterable[str],
+        *,
+        secrets: Iterable[str] | None = None,
+    ) -> Game:
+        """The game whose feedback is your own. It is the `str` of a cell, and there are up to 255 of them.
+
+        A guess that is the secret gets "win", whatever the table says there, and no other cell may say that.
+
+        Args:
+            table: An array as [guess, secret], or a callable `(guess, secret)` on names.
+            names: Distinct texts, one for each row. They are numbered in this order.
+            secrets: The names that may be hidden, one for each column; by default all.
+
+        >>> game = mm.Game.from_table(lambda guess, secret: guess < secret, ["ant", "bee", "cat"])
+        >>> game.feedbacks, game.score("bee", "cat")
+        (('False', 'True', 'win'), 'True')
+        """
+        definition, is_reordered = define_table(table, names, secrets)
+        return _marked(defined_game(definition), is_reordered)
+
     def with_secrets(self, codes: ArrayLike) -> Game:
         """The game with the same codes and numbers, and only these `codes` as secrets, with their weights.
 
@@ -182,12 +208,12 @@ class Game:
 
     @property
     def scoring(self) -> str:
-        """The name of the scoring: "black-white", "black", "total" or "by-place"."""
+        """The name of the scoring: "black-white", "black", "total", "by-place" or "table"."""
         return self._spec.scoring.name
 
     @property
     def pegs(self) -> int:
-        """The length of a code."""
+        """The length of a code. The pegs of a table's name are the decimal digits of its number."""
         return self._spec.definition.pegs
 
     @property
@@ -240,11 +266,16 @@ class Game:
     def __getstate__(self) -> dict[str, Any]:
         fields = self._spec.definition._asdict()
         state = {"version": moved.PICKLE_VERSION, "bulls": fields.pop("bulls"), "definition": fields}
+        if table := fields.pop("table"):
+            state |= {"version": moved.TABLE_PICKLE_VERSION, "table": table._asdict()}
         return state | {"is_reordered": self._is_reordered}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = moved.current(state)
-        vars(self).update(_spec=make_spec(Definition(**state["definition"], bulls=state["bulls"])))
+        table = Table(**state["table"]) if "table" in state else None
+        vars(self).update(
+            _spec=make_spec(Definition(**state["definition"], bulls=state["bulls"], table=table))
+        )
         _marked(self, state.get("is_reordered"))
 
     def __repr__(self) -> str:
@@ -259,7 +290,8 @@ class Game:
         Feedback(black=1, white=2)
         """
         codebook = self._spec.codebook
-        planes = codebook.numbering.planes(codebook.numbers([guess, secret]))
+        planes = codebook.numbering.planes(codes := codebook.numbers([guess, secret]))
+        check_scored(self._spec.definition, codes[1:])
         return self.feedbacks[int(self._spec.scoring.score(planes[:, :1], planes[:, 1:])[0])]
 
     def candidates(self, history: History = ()) -> Codes:
@@ -414,6 +446,8 @@ class Game:
     def score_matrix(self) -> FeedbackIds:
         """The feedback id of every pair of codes, read-only and built once."""
         self._spec.codebook.check_pegs()
+        if self._spec.definition.table:
+            check_scored(self._spec.definition, np.arange(len(self)))
         checks.room(
             len(self) ** 2 * self._spec.scoring.dtype.itemsize, "the score matrix", "`score_many` needs none"
         )
@@ -431,6 +465,7 @@ class Game:
         except ValueError:
             raise MastermindError(f"the shapes {ours.shape} and {theirs.shape} do not broadcast") from None
         checks.room(math.prod(shape) * self._spec.scoring.dtype.itemsize, "the feedback ids")
+        check_scored(self._spec.definition, theirs)
         return self._spec.score_pairs(ours, theirs)
 
     def filter(self, codes: ArrayLike, guess: int | str, feedback_id: int) -> Codes:
@@ -443,6 +478,7 @@ class Game:
         wanted = self._spec.checked_ids(feedback_id)
         if code.ndim or wanted.ndim:
             raise MastermindError("`filter` takes one guess and one feedback id; `candidate_mask` takes many")
+        check_scored(self._spec.definition, pool)
         fitting: Codes = pool[self._spec.score_guess(int(code), pool) == int(wanted)]
         return fitting
 

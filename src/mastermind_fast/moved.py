@@ -14,6 +14,7 @@ from typing import Any
 from .errors import MastermindError
 
 PICKLE_VERSION = 2  # of a game and of a strategy
+TABLE_PICKLE_VERSION = 3  # of a game from a table, which older releases cannot open
 RETIRED = "moved:Retired"
 
 # Each module that a release's pickles name, and where the names are that it no longer has. "*" stands for
@@ -102,7 +103,7 @@ def first_game(definition: Any, bulls: bool = False) -> object:
     """The first release pickled a game as a call of this."""
     game = object.__new__(find("game", "Game"))
     fields = definition._asdict()
-    del fields["bulls"]
+    del fields["bulls"], fields["table"]
     game.__setstate__({"version": 1, "bulls": bulls, "definition": fields})
     return game
 
@@ -111,6 +112,6 @@ def current(state: dict[str, Any]) -> dict[str, Any]:
     """The state of a pickled game or strategy in today's layout, but for fields that have defaults."""
     if "version" not in state:  # a strategy of the first release
         return {name.lstrip("_"): value for name, value in state.items()}
-    if state["version"] > PICKLE_VERSION:
+    if state["version"] > TABLE_PICKLE_VERSION:
         raise MastermindError(f"this pickle has format version {state['version']}: upgrade to read it")
     return state

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 from browsers import BROWSERS, launch
+from own_games import ODD_NAMES, odd_game
 from playwright.sync_api import expect
 from support import slow_but
 
@@ -18,6 +19,7 @@ from mastermind_fast.game import spec_of
 from mastermind_fast.model.scorings.black import Black
 from mastermind_fast.model.scorings.scoring import Scoring
 from mastermind_fast.model.spec import GameSpec
+from mastermind_fast.runtime import switch
 from mastermind_fast.strategy import tree_of
 
 NAMED = ["red", "green", "blue", "black"]
@@ -750,3 +752,26 @@ def test_weights_are_told_and_shown(show):
     expect(page.locator("#distribution td:nth-child(3)")).to_have_text(
         [f"{m / 78:.1%}" if m else "" for m in found]
     )
+
+
+def test_a_game_from_a_table(show, monkeypatch):
+    monkeypatch.setattr(switch, "ALLOWANCE", math.inf)
+    game = odd_game().with_weights({"York": 5})
+    page = show(strategy := mm.solve(game))
+    assert "Think of one of the strategy's 9 names." in page.text_content("#rules")
+    for opener, secret in zip(ODD_NAMES, ODD_NAMES[:0:-1], strict=False):
+        assert trace(page, secret.upper()) == [[turn.feedback, turn.guess] for turn in strategy.play(secret)]
+        follow(page, "#")
+        play_own(page, opener)
+        history = []
+        while not history or history[-1][1] != "win":
+            guess = page.text_content("#guess")
+            assert (history or guess == opener) and offered(page) == set(game.partition(guess, history))
+            history.append((guess, game.score(guess, secret)))
+            labels = [label for label, _ in pairs(page, ".choice", "0")]
+            page.locator(".choice").nth(labels.index(history[-1][1])).press("Enter")
+        assert follow(page, place(page)) == ["/".join(label for _, label in history), ""]
+    monkeypatch.setattr(html, "MAX_CELLS", 8)
+    page = show(mm.solve(mm.Game.from_table(max, ["x" * 300, "y", "z"]), opening=["x" * 300]))
+    assert "This table is too large" in page.text_content("#own-verdict")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340

@@ -189,7 +189,8 @@ class Conversation:
 
     def _obey(self, text: str) -> None:
         code = parsed(mm.read.code, self._game, text)
-        word = "" if code else text.lower()  # "undo" may be a guess, if it is listed
+        is_label = self._game.scoring == "table" and parsed(mm.read.feedback, self._game, text)
+        word = "" if code or is_label else text.lower()  # "undo" may be a guess, if it is listed
         if not code and word not in _KEYS and parsed(mm.read.feedback, self._game, text) is None:
             code = parsed(_any_word, self._game, text)
         if word in QUIT:

@@ -18,6 +18,7 @@ from ..model.spec import GameSpec
 from ..model.tree import GameTree
 from .files import Source, name_of
 from .records import ERROR, FILLER, HEAD, NUMBER, Columns, Records, blaming, cells_of
+from .tables import split_turn
 
 CHUNK = 1 << 15  # secrets read at a time
 MAX_WORDS = 2_000_000
@@ -63,6 +64,9 @@ def read_played(spec: GameSpec, text: str) -> str:
 def _read(spec: GameSpec, text: str, read: Callable[[str], _Read], guessed: bool) -> _Read:
     if not (text := text.strip()):
         raise InvalidCodeError("the code is missing")
+    if spec.definition.table:  # a name may look like anything
+        wrapped = None if accepts(read, text) else _SPREADSHEET.fullmatch(text)
+        return read(next(filter(None, wrapped.groups())) if wrapped else text)
     if (power := _POWER.fullmatch(text)) and len(power[2]) == int(power[3]):  # no digit was rounded away
         text = power[1] + power[2]
     wrapped = _SPREADSHEET.fullmatch(text)
@@ -85,7 +89,7 @@ def _read(spec: GameSpec, text: str, read: Callable[[str], _Read], guessed: bool
 
 def is_stray_word(spec: GameSpec, text: str) -> bool:
     """Whether a text is a word, though the game is a board, and most of its letters are no symbols."""
-    if spec.definition.words or spec.codebook.alphabet.joiner or len(text) < 3 or not text.isalpha():
+    if spec.definition.listed or spec.codebook.alphabet.joiner or len(text) < 3 or not text.isalpha():
         return False
     symbols = set(map(fold, spec.definition.symbols))
     return 2 * sum(letter not in symbols for letter in fold(text)) > len(text)
@@ -93,6 +97,9 @@ def is_stray_word(spec: GameSpec, text: str) -> bool:
 
 def read_turn(spec: GameSpec, text: str) -> Told:
     """A guess and then its feedback: "1122:1A1B", "1. 1122 1 1", "red red blue blue 1 black, 1 white"."""
+    if spec.definition.table:
+        guess, [id_] = split_turn(spec, text, lambda label: [spec.scoring.read_told(label)])
+        return Told(guess, id_)
     try:
         return _read_bare_turn(spec, text := text.strip())
     except MastermindError:
@@ -137,7 +144,7 @@ def read_entries(
     preview: Callable[[str], None] | None = None,
 ) -> Iterator[Entry]:
     """The secrets of `spec` in a file, or else its words. A last row with the total weight is left out."""
-    column, symbols = ("secret", "".join(spec.definition.symbols)) if spec else ("word", "")
+    column, symbols = ("secret", spec.characters) if spec else ("word", "")
     is_data = partial(_is_secret, spec) if spec else None
     weights, has_words = list[float](), spec is None or spec.definition.words
     is_weights, places, ranks = source == columns.weights_from, set[int](), list[float]()

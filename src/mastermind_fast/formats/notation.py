@@ -70,14 +70,16 @@ class Notation:
 
     @property
     def colours(self) -> dict[str, str]:
-        """For each symbol, the name of a colour to draw it in."""
+        """For each symbol, or each name of a table, the name of a colour to draw it in."""
+        if table := self._spec.definition.table:
+            return dict.fromkeys(table.names, NEUTRAL)
         symbols = self._spec.definition.symbols
         return dict(zip(symbols, colours_of(symbols), strict=True))
 
     @property
     def symbols(self) -> str:
-        """The symbols as a player is told them. It is empty for a game of words, where that is no help."""
-        return "" if self._spec.definition.words else str(self._spec.codebook.alphabet)
+        """The symbols as a player is told them. It is empty for words or a table, where that is no help."""
+        return "" if self._spec.definition.listed else str(self._spec.codebook.alphabet)
 
     @property
     def example(self) -> str:
@@ -88,13 +90,15 @@ class Notation:
     def clue_rules(self) -> str:
         """The sentences that a reader of a puzzle needs, to understand each `clue`."""
         definition, noun = self._spec.definition, noun_of(self._spec)
-        repeats = [f"{noun.title()}s may repeat."] * definition.repeats
+        repeats = [f"{noun.title()}s may repeat."] * (definition.repeats and not definition.table)
         return " ".join([*repeats, *self._scoring.clue_rules(noun, definition.codes_repeat)])
 
     def pegs(self, code: str) -> list[str]:
-        """The text of each peg of a code."""
+        """The text of each peg of a code. A table's name is shown whole."""
         book = self._spec.codebook
         text = book.text(book.number(code))
+        if self._spec.definition.table:
+            return [text]
         return text.split() if book.alphabet.joiner else letters(text)
 
     def short(self, feedback: FeedbackValue) -> str:
@@ -120,6 +124,7 @@ class Notation:
 def title(spec: GameSpec, with_secrets: bool = True, with_scoring: bool = True) -> str:
     """A game in a few words."""
     definition = spec.definition
+    with_scoring &= not definition.table
     facts = [
         _board(spec),
         "guesses may repeat" if definition.guess_repeats else "",
@@ -132,6 +137,8 @@ def title(spec: GameSpec, with_secrets: bool = True, with_scoring: bool = True) 
 
 
 def _board(spec: GameSpec) -> str:
+    if spec.definition.table:
+        return f"{plural(len(spec), 'name')} from a table"
     if spec.definition.words:
         return f"{plural(len(spec), 'word')} of {plural(spec.pegs, 'letter')}"
     zero = "" if spec.definition.leading_zero else ", no leading zero"

@@ -1,5 +1,7 @@
 """A game's rules and its feedback, in words for a language model."""
 
+import json
+
 from ..errors import plural
 from ..model.hard_mode import HARD_RULE
 from ..model.spec import GameSpec
@@ -19,7 +21,10 @@ def noun_of(spec: GameSpec) -> str:
 def describe_rules(spec: GameSpec, *more: str) -> str:
     """They name no code as an example, which a model would copy."""
     noun, scoring = noun_of(spec), spec.scoring
-    secret = _word_rules(spec) if spec.definition.words else _board_rules(spec, noun)
+    if table := spec.definition.table:
+        secret = _table_rules(spec, table.names)
+    else:
+        secret = _word_rules(spec) if spec.definition.words else _board_rules(spec, noun)
     if spec.weights is not None:
         secret.append("Some secrets are likelier than others.")
     feedback = [f"After each guess you get feedback, which {scoring.meaning}."]
@@ -27,6 +32,16 @@ def describe_rules(spec: GameSpec, *more: str) -> str:
         feedback.append(f"A {noun} of the secret matches at most one {noun} of the guess.")
     goal = ["You win by guessing the secret. Use as few guesses as you can.", *more]
     return "\n".join(map(" ".join, [secret, feedback, goal, [HOW_TO_REPLY]]))
+
+
+def _table_rules(spec: GameSpec, names: tuple[str, ...]) -> list[str]:
+    """What the labels mean is for the game's maker to add."""
+    listed = f": {json.dumps(names, ensure_ascii=False)[1:-1]}" if len(names) <= _WORDS_SHOWN else ""
+    return [
+        "Find the secret name.",
+        f"Each guess must be in the game's list of {plural(len(names), 'name')}{listed}.",
+        *[f"Only {spec.secret_count:,} of them can be the secret."] * bool(spec.definition.secrets),
+    ]
 
 
 def _word_rules(spec: GameSpec) -> list[str]:
@@ -60,4 +75,6 @@ def _board_rules(spec: GameSpec, noun: str) -> list[str]:
 def describe_feedback(spec: GameSpec, id_: int) -> str:
     if id_ == spec.scoring.win:
         return "That is the secret: you win."
+    if spec.definition.table:
+        return f"The feedback is {spec.scoring.spoken(id_)}."
     return f"The feedback is {spec.scoring.spoken(id_)}: {spec.scoring.clue(id_, noun_of(spec))}."

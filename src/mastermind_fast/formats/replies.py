@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from itertools import product
 
 from ..errors import InvalidCodeError, InvalidFeedbackError, MastermindError, quote
 from ..model.alphabet import fold, letters
@@ -227,9 +228,52 @@ class ReplyReader:
         return False
 
 
+class NameReader(ReplyReader):
+    """For a table, whose names may be any prose. Only a mark, a label or a last line of its own counts."""
+
+    def __init__(self, spec: GameSpec, names: tuple[str, ...]) -> None:
+        super().__init__(spec)
+        self._longest_guess = 200 + 4 * max(map(len, names))
+
+    def _guess(self, text: str) -> int:
+        found = self._marked(text)
+        if found is None:
+            lines = self._labelled(text), self._undressed(text.rstrip().rpartition("\n")[2])
+            found = next((line for line in lines if line and self._is_code(line)), None)
+        if found and len(found) > self._longest_guess:
+            raise InvalidCodeError("the guess is far too long")
+        return -1 if found is None else self._spec.codebook.number(found)
+
+    def _labelled(self, text: str) -> str | None:
+        """A name may have what looks like a label in it."""
+        if self._is_code(text):
+            return text
+        labels = [label for label in _LABEL.finditer(text) if not (label["unmeant"] or label["numbered"])]
+        rests = (text[label.end() : label.end() + self._longest_guess].strip() for label in labels[-1:])
+        return next((self._undressed(rest.partition("\n")[0]) for rest in rests), None)
+
+    def _undressed(self, content: str) -> str:
+        """As little as will leave a name, since a name may start or end with any mark."""
+        content = content.strip()
+        cuts = sorted(product(range(5), repeat=2), key=sum) if len(content) <= self._longest_guess else []
+        for start, end in ((start, len(content) - cut) for start, cut in cuts):
+            if not (content[:start] + content[end:]).strip(_DRESSING) and self._is_code(content[start:end]):
+                return content[start:end]
+        return content
+
+    def _is_attempt(self, content: str) -> bool:
+        return self._is_code(content)
+
+    def _is_row(self, run: str) -> bool:
+        return self._is_code(run)
+
+    def _is_code(self, text: str) -> bool:
+        return len(text) <= self._longest_guess and super()._is_code(text)
+
+
 @lru_cache(maxsize=8)
 def _reader(spec: GameSpec, _: int) -> ReplyReader:
-    return ReplyReader(spec)
+    return NameReader(spec, table.names) if (table := spec.definition.table) else ReplyReader(spec)
 
 
 def reader_of(spec: GameSpec) -> ReplyReader:

@@ -9,6 +9,7 @@ from ..model.alphabet import fold
 from ..model.spec import GameSpec
 from .inputs import Told, accepts, is_stray_word, read_code, read_played, read_turn
 from .shares import NO_GUESSES, is_title
+from .tables import split_turn
 
 # Between the feedback of one board and the next. A space or a comma may also stand within one.
 _BETWEEN_BOARDS = r"[|;]", r"/", r",", r"\s", r"[|;/,\s]"
@@ -22,6 +23,10 @@ def read_row(spec: GameSpec, guess: str | None, text: str) -> Told:
     try:
         return Told(guess, spec.scoring.read_told(text))
     except InvalidFeedbackError:
+        if spec.definition.table:
+            if ":" in text or accepts(read_turn, spec, text):
+                return read_turn(spec, text)
+            raise
         word, *marks = re.split(r"[\s:]+", text)
         if list(map(len, marks)) == [len(word)] and is_stray_word(spec, word):
             read_code(spec, word)  # say how to get a game of words
@@ -57,6 +62,9 @@ def read_rows(spec: GameSpec, guess: str | None, text: str) -> list[Told]:
     _refuse_share(spec, text)
     if guess is not None and (ids := _feedbacks(spec, text)):
         return [Told(guess, id_) for id_ in ids]
+    if spec.definition.table:
+        name, ids = split_turn(spec, text, lambda rest: _feedbacks(spec, rest) or [spec.scoring.read(rest)])
+        return [Told(name, id_) for id_ in ids]
     gaps = list(islice(re.finditer(r"[\s:=]+", text), 2 * spec.pegs))
     cuts = [(text[: gap.start()], text[gap.end() :]) for gap in gaps]
     is_named = guess is None or ":" in text  # or else its start may be feedback with a slip in it

@@ -1,4 +1,4 @@
-"""What defines a game, and checking it: a board, or a list of words."""
+"""What defines a game, and checking it: a board, or a list of words. A table has a module of its own."""
 
 import hashlib
 from bisect import bisect_left
@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import checks
-from ..errors import MastermindError, TooLargeError
+from ..errors import InvalidCodeError, MastermindError, TooLargeError, quote
 from .alphabet import UNREAD, Alphabet, fold, letters, spell_all
 from .scorings import DEFAULT_SCORING, SCORINGS, check_scoring
 from .scorings.scoring import MAX_LISTED_PEGS, MAX_PEGS
+from .scorings.tabled import Table
 
 DEFAULT_SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 DIGITS = "0123456789"
@@ -33,6 +34,12 @@ class Definition(NamedTuple):
     bulls: bool = False  # whether to speak of bulls and cows. Games that differ only in this are equal.
     weights: bytes | None = None  # unless all secrets are alike: the weight of each, as "<i8"
     accents: bool = True  # whether an accent makes another letter. If not, `symbols` have none.
+    table: Table | None = None  # for a game of the user's own, whose pegs only spell the numbers of its names
+
+    @property
+    def listed(self) -> tuple[str, ...] | None:
+        """The text of each code, unless the game is a board."""
+        return self.table.names if self.table else self.words
 
     @property
     def codes_repeat(self) -> bool:
@@ -50,17 +57,23 @@ class Definition(NamedTuple):
     def facts(self) -> list[object]:
         """What equal games share. The later fields count only if set, so that older checkpoints hold."""
         words = self.words and tuple(map(fold, self.words))
-        later = [self.guess_repeats, self.secrets and self.secrets.hex(), self.scoring]
+        later: list[object] = [self.guess_repeats, self.secrets and self.secrets.hex(), self.scoring]
         if self.weights:
-            later.append(hashlib.sha256(self.weights).hexdigest())
+            later.append(_digest(self.weights))
         if not self.accents:
             later.append("accents ignored")
+        if self.table:
+            later += [*self.table[:2], *map(_digest, self.table[2:])]
         return [*self[:4], words, *(later if later != [False, None, DEFAULT_SCORING] else [])]
 
     @property
     def barred_leader(self) -> int | None:
         """The colour that no code starts with, if any."""
         return None if self.leading_zero else self.symbols.index("0")
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def define_board(
@@ -133,5 +146,15 @@ def define_secrets(definition: Definition, numbers: ArrayLike, codes: int) -> De
     chosen = np.unique(numbers, return_counts=True)[0].astype("<i8")  # with no counts it imports numpy.ma
     if not len(chosen):
         raise MastermindError("a game needs at least one secret")
+    check_scored(definition, chosen)
     secrets = None if len(chosen) == codes else chosen.tobytes()
     return definition.unrestricted._replace(secrets=secrets)
+
+
+def check_scored(definition: Definition, secrets: ArrayLike) -> None:
+    """Refuse a code that a table can score only as a guess."""
+    if table := definition.table:
+        for code in np.extract(~np.isin(secrets, np.frombuffer(table.columns, "<i8")), secrets)[:1]:
+            raise InvalidCodeError(
+                f"{quote(table.names[code])} has no column in the table, so it is no secret"
+            )

@@ -18,7 +18,9 @@ from .codebook import Codebook
 from .definition import DEFAULT_SYMBOLS, Definition
 from .numbering import BoardNumbering, Codes, Numbering, Planes, pieces
 from .scorings import DEFAULT_SCORING, SCORINGS
-from .scorings.scoring import FeedbackIds
+from .scorings.scoring import FeedbackIds, Scoring
+from .scorings.tabled import Tabled
+from .table import Names
 
 # The one value that describes a game to the engines and the formats.
 
@@ -43,8 +45,12 @@ class GameSpec:
     def __init__(self, definition: Definition) -> None:
         self.definition = definition
         self.pegs, self.colours = definition.pegs, len(definition.symbols)
-        self.codebook = Codebook(definition)
-        self.scoring = SCORINGS[definition.scoring](definition.pegs, definition.bulls)
+        if table := definition.table:
+            self.codebook: Codebook = Names(definition, table.names)
+            self.scoring: Scoring = Tabled(definition.pegs, table)
+        else:
+            self.codebook = Codebook(definition)
+            self.scoring = SCORINGS[definition.scoring](definition.pegs, definition.bulls)
         self.secrets_apart = definition.guess_repeats or definition.secrets is not None
 
     def __len__(self) -> int:
@@ -71,6 +77,8 @@ class GameSpec:
         secrets = f" with {plural(self.secret_count, 'secret')}" if self.definition.secrets else ""
         if self.definition.weights:
             secrets = f" with {self.secret_count:,} weighted secrets"
+        if self.definition.table:
+            return f"<Game from a table of {plural(len(self), 'name')}{secrets}>"
         if self.definition.words:
             accents = "" if self.definition.accents else ", accents=False"
             return f"<Game of {len(self):,} words of length {self.pegs}{secrets}{scoring}{accents}>"
@@ -165,6 +173,12 @@ class GameSpec:
     def _without_repeats(self) -> Codes:
         return self.codebook.numbering.numbers(self._secret_numbering.listing())
 
+    @lazy
+    def characters(self) -> str:
+        """All that the text of a code may hold, and a reader must therefore not take for punctuation."""
+        table = self.definition.table
+        return "".join(sorted(set("".join(table.names if table else self.definition.symbols))))
+
     def max_depth(self, candidates: int) -> int:
         """The most guesses in a game where each wins or splits the candidates."""
         return min(candidates, self.scoring.max_depth(self.colours) or candidates)
@@ -226,7 +240,7 @@ class GameSpec:
     @property
     def multisets(self) -> int:
         """How many colour multisets a scan may go by: none for words, which share few."""
-        if self.definition.words:
+        if self.definition.listed:
             return 0
         return math.comb(self.colours + (self.pegs - 1) * self.definition.codes_repeat, self.pegs)
 
@@ -235,7 +249,7 @@ class GameSpec:
     @lazy
     def matrix(self) -> FeedbackIds:
         """The feedback id of every pair of codes, as (guess, secret)."""
-        matrix = self.scoring.table(self.codebook.listing, self.codebook.listing)
+        matrix = np.ascontiguousarray(self.scoring.table(self.codebook.listing, self.codebook.listing))
         matrix.flags.writeable = False
         return matrix.view()  # unlike its base, a view cannot be made writeable again
 

@@ -41,6 +41,8 @@ def define_weights(spec: GameSpec, weights: object, colours: object) -> Definiti
         factors.append((by_secret := _by_secret(spec, weights), np.arange(spec.secret_count)))
         is_weighed = ~np.isnan(by_secret)
     if colours is not None:
+        if spec.definition.table:
+            raise MastermindError("a table has no colours to weigh: give a weight for each name")
         by_colour = _numbers(colours, "colours", spec.colours, "colour")
         # In one order for all anagrams, so that they round alike.
         factors += [(by_colour, pegs) for pegs in np.sort(spec.codebook.planes(spec.secrets), axis=0)]

@@ -7,9 +7,9 @@ from ..model.scorings import black_white
 from ..model.scorings.scoring import Scoring
 from .arrays import Bytes, CodeList, GameTables, Int, Ints, Key, Scratch, as_int, blocks_for
 from .hints import add_hints, list_allowed, list_keeping_hints, with_hints
-from .lanes import LANES, Lanes, count_up, lanes, load, prefetch
+from .lanes import LANES, Lanes, count_up, lanes, load, prefetch, store
 from .many_parts import ManyFeedbacks
-from .parts import score_block, score_pair, score_run, stored_block, stored_pair
+from .parts import is_every_code, score_block, score_pair, score_run, stored_block, stored_pair
 
 # The scorings that count pegs: black and white, black alone, and their total.
 
@@ -95,9 +95,49 @@ def _score_pair(tables: GameTables, guess: int, counts: Bytes, secret: int) -> I
 
 @body_of(score_run, PlainTables)
 def _score_run(tables: GameTables, run: CodeList, guesses: CodeList, block: int, scratch: Scratch) -> None:
+    if is_every_code(tables, guesses):
+        for index, secret in enumerate(run):
+            store(scratch.values, index, stored_block(tables, block, secret))
+        return
+    listed = guesses[block * LANES :]
     for index, secret in enumerate(run):
+        row = tables.matrix[tables.rows[secret]]
         for lane in range(LANES):
-            scratch.values[index, lane] = stored_pair(tables, guesses[block * LANES + lane], secret)
+            scratch.values[index, lane] = row[listed[lane]]
+
+
+@body_of(score_block, PlainTables)
+def _score_block(tables: GameTables, planes: Bytes, secret: int) -> Lanes:
+    """With a matrix, the planes are a thread's own. The ids pass through those of the colour counts."""
+    low, high, last = tables.places, tables.places + tables.colours - 1, len(tables.pegs) - 1
+    are_digits = as_number(tables, tables.pegs[last]) == last and tables.places < 8  # more could overflow
+    for lane in range(LANES):
+        pegs = planes[:, lane]
+        id_ = stored_pair(tables, as_number(tables, pegs) if are_digits else code_of(tables, pegs), secret)
+        planes[high, lane] = id_ >> 8
+        planes[low, lane] = id_
+    ids = lanes(load(planes, high), np.uint16) << 8 | lanes(load(planes, low), np.uint16)
+    return lanes(ids, tables.matrix.dtype)
+
+
+@inline
+def as_number(tables: GameTables, pegs: Bytes) -> Int:
+    """Pegs as the digits of a number. That is their code, unless the game skips some rows of pegs."""
+    number = 0
+    for place in range(tables.places):
+        number = number * tables.colours + pegs[place]
+    return number
+
+
+@inline
+def code_of(tables: GameTables, pegs: Bytes) -> Int:
+    low, high = 0, len(tables.pegs) - 1
+    while low < high:
+        middle, place = (low + high) >> 1, 0
+        while place < tables.places - 1 and tables.pegs[middle, place] == pegs[place]:
+            place += 1
+        low, high = (middle + 1, high) if tables.pegs[middle, place] < pegs[place] else (low, middle)
+    return low
 
 
 @body_of(stored_pair, StoredTables)

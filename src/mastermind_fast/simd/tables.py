@@ -63,7 +63,7 @@ def has_matrix(spec: GameSpec, up_to: int = 0) -> bool:
         has_twins = spec.symmetry.movable_colours and not (spec.definition.secrets or spec.definition.weights)
         pays = len(spec.scoring) <= MANY_FEEDBACKS and bool(up_to or not has_twins)
         return fits and has_planes and (is_small or pays)
-    if not fits:
+    if not (fits or spec.definition.table):  # which has a limit of its own
         raise TooLargeError(
             f"the scoring {spec.scoring.name} has no kernels of its own, so the scores of all its guesses "
             f"and secrets must fit in {MAX_MATRIX_BYTES >> 20} MiB"
@@ -104,7 +104,9 @@ def _with_matrix(spec: GameSpec, tables: GameTables) -> GameTables:
     matrix = aligned(len(secrets) * len(tables.codes) // LANES, tables.matrix.dtype).reshape(len(secrets), -1)
     tables = tables._replace(matrix=matrix, rows=rows)
     if isinstance(tables, PlainTables):
-        matrix[:] = spec.scoring.table(*map(spec.codebook.planes, (tables.codes, secrets))).T
+        guesses = spec.codebook.planes(tables.codes)
+        for some in pieces(len(secrets), 1 + len(tables.codes) // 16):
+            matrix[some] = spec.scoring.table(guesses, spec.codebook.planes(secrets[some])).T
     else:
         fill_matrix(tables, secrets)
     return tables

@@ -20,23 +20,23 @@ from ..model.spec import GameSpec
 from .episodes import Episodes, Info, check_options, check_render_mode
 from .storing import Storable
 
-# Actions: a row of colour indexes on a board, and a word's number on a list of words.
+# Actions: a row of colour indexes on a board, and a code's number on a list of words or a table.
 
 
 def action_space(spec: GameSpec) -> spaces.Space[Any]:
-    if spec.definition.words:
+    if spec.definition.listed:
         return spaces.Discrete(len(spec))
     return spaces.MultiDiscrete(np.full(spec.pegs, spec.colours))
 
 
 def write_actions(spec: GameSpec, codes: Codes) -> NDArray[np.int64]:
-    return codes if spec.definition.words else spec.codebook.planes(codes).T.astype(np.int64, order="C")
+    return codes if spec.definition.listed else spec.codebook.planes(codes).T.astype(np.int64, order="C")
 
 
 def read_actions(spec: GameSpec, actions: object, count: int) -> tuple[Planes, Mask, Mask]:
     """The colours of each action, whether it is in the action space, and whether it is a code too."""
     definition = spec.definition
-    if definition.words:
+    if definition.listed:
         numbers, is_row = _indexes(actions, (count,), len(spec))
         return spec.codebook.planes(numbers), is_row, is_row
     pegs, is_row = _indexes(actions, (count, spec.pegs), spec.colours)

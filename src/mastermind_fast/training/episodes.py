@@ -263,9 +263,9 @@ class Episodes:
     def action_masks(self) -> NDArray[np.int8]:
         """1 for each legal move. Gymnasium's `sample` takes no other type."""
         self.check_sound()
-        if not self.spec.definition.words:
+        if not self.spec.definition.listed:
             raise MastermindError(
-                "`action_masks` needs a list of words: on a board, no mask of each peg would do"
+                "`action_masks` needs a list of words or a table: on a board, no mask of each peg would do"
             )
         if len(self.turns) * len(self.spec) > MAX_ARRAY_BYTES:
             raise TooLargeError(f"the masks of {len(self.turns):,} games would take over 1 GiB")
@@ -280,6 +280,8 @@ class Episodes:
         lines = []
         for *pegs, id_ in self.boards[game, : self.turns[game]].tolist():
             guess = self.spec.codebook.alphabet.write(np.array([pegs], np.uint8))[0] if pegs[0] >= 0 else "?"
+            if self.spec.definition.table and pegs[0] >= 0:
+                guess = self.spec.codebook.text(self.spec.codebook.code(pegs))
             lines.append(f"{guess}  {self.spec.scoring.spoken(id_) if id_ >= 0 else 'invalid'}\n")
         return "".join(lines)
 

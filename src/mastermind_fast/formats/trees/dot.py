@@ -18,7 +18,7 @@ _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 def write(played: GameTree) -> Iterator[str]:
     """A box for each guess, with its candidates. A guess that can win there has a double border."""
     spec, tree = played.spec, played.tree
-    answers = [spec.scoring.short(id_) for id_ in range(len(spec.scoring))]
+    answers = [spec.scoring.short(id_).translate(_ESCAPES) for id_ in range(len(spec.scoring))]
     yield f"// {FORMAT} {_VERSION}\n"
     yield "digraph strategy {\n  rankdir=LR;\n  node [shape=box, fontname=monospace];\n"
     for some in pieces(len(tree), 8):
@@ -52,7 +52,7 @@ def write_top(played: GameTree, depth: int) -> Iterator[str]:
         nodes.tolist(), spec.codebook.texts(tree[nodes, GUESS]), ends, ends.cumsum() - 1, strict=True
     ):
         row = tree[node].tolist()
-        label = f"{spec.scoring.short(row[FEEDBACK])}: " * bool(node) + guess.translate(_ESCAPES)
+        label = (f"{spec.scoring.short(row[FEEDBACK])}: " * bool(node) + guess).translate(_ESCAPES)
         label += f"\\n{plural(row[SIZE], 'code')}" * (row[SIZE] > 1)
         style = "filled,dashed" if end and row[SIZE] > row[WINS] else "filled"
         yield f'  {node} [label="{label}", peripheries={1 + row[WINS]}, style="{style}"];\n'

@@ -102,6 +102,8 @@ def check_save(spec: GameSpec, path: Source, format: str | None, depth: int | No
         checks.integer(depth, "depth", 1)
         if format != "dot":
             raise StrategyFileError(f"depth cuts only a DOT picture: the format {format} holds a whole tree")
+    if spec.definition.table and format in ("knuth", "lines", "leaderboard"):
+        raise StrategyFileError(f"the format {format} cannot hold a game from a table: save as JSON")
     if format == "knuth":
         knuth.check_writable(spec)
     if format == "lines":
@@ -165,6 +167,8 @@ def parse(text: str, spec: GameSpec | None = None) -> GameTree:
         raise StrategyFileError("a DOT file is only a picture: load the JSON or Knuth's notation instead")
     if start[:14].lower() == "<!doctype html":
         raise StrategyFileError("a web page is only for a browser: load the JSON instead")
+    if spec is not None and spec.definition.table and start[0] != "{":
+        raise StrategyFileError("a strategy for a game from a table is saved as JSON, and this file is not")
     if lines.recognises(text):
         return _replay_for(spec, *lines.read(text, spec))
     if is_program(text) and not has_comment(text):

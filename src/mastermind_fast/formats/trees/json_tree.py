@@ -1,7 +1,9 @@
 """Our own strategy format, whose header the other notations carry as a comment. See docs/formats.md."""
 
+import base64
 import json
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -16,14 +18,16 @@ from ...model.numbering import Codes, pieces
 from ...model.replay import Sketch
 from ...model.scorings import DEFAULT_SCORING
 from ...model.scorings.by_place import ByPlace
+from ...model.scorings.tabled import Tabled
 from ...model.spec import GameSpec, make_spec
+from ...model.table import check_size, define_stored
 from ...model.tree import DEPTH, FEEDBACK, GUESS, GameTree
 from ...model.weights import MAX_MASS, with_masses
 
 # What a strategy file says before its tree: the format version, the game, and where the tree starts.
 
 FORMAT = "mastermind-fast-strategy"
-VERSION = 3  # a file has the lowest version that can say what it holds
+VERSION = 4  # a file has the lowest version that can say what it holds
 MAX_DEPTH = 200
 TOO_DEEP = f"the tree is more than {MAX_DEPTH} guesses deep"
 
@@ -44,7 +48,7 @@ def write_header(played: GameTree) -> dict[str, Any]:
     extended = "scoring" in game
     return {
         "format": FORMAT,
-        "version": 3 if _needs_version_3(spec) else 2 if extended else 1,
+        "version": 4 if spec.definition.table else 3 if _needs_version_3(spec) else 2 if extended else 1,
         "game": game,
         "history": as_history(spec, played.history),
         "secrets": None if has_every_candidate(played) else spec.codebook.texts(played.secrets),
@@ -62,6 +66,13 @@ def write_game(spec: GameSpec) -> dict[str, Any]:
         "words": definition.words and texts(np.arange(len(spec))),
         "bulls_and_cows": definition.bulls,
     }
+    if table := definition.table:
+        game = {
+            "names": list(table.names),
+            "labels": list(table.labels),
+            "columns": np.frombuffer(table.columns, "<i8").tolist(),
+            "cells": base64.b64encode(zlib.compress(table.cells, 1)).decode(),
+        }
     if definition.scoring != DEFAULT_SCORING or spec.secrets_apart or _needs_version_3(spec):
         game["scoring"], game["guess_repeats"] = definition.scoring, definition.guess_repeats
         game["secrets"] = definition.secrets and texts(spec.secrets)
@@ -142,6 +153,26 @@ def infer_wordle(games: Sequence[Sequence[str]]) -> Header:
 
 
 def _read_game(data: dict[str, Any]) -> GameSpec:
+    spec = _read_table(data) if data.get("scoring") == Tabled.name else _read_codes(data)
+    if (secrets := field(data, "secrets", list, optional=True)) is None:
+        return spec
+    return make_spec(define_secrets(spec.definition, spec.codebook.numbers(secrets), len(spec)))
+
+
+def _read_table(data: dict[str, Any]) -> GameSpec:
+    names, labels, columns = (field(data, name, list) for name in ("names", "labels", "columns"))
+    check_size(len(names), len(columns))
+    packed, unpacker = field(data, "cells", str), zlib.decompressobj()
+    try:
+        cells = unpacker.decompress(base64.b64decode(packed), len(names) * len(columns) + 1)
+    except (ValueError, zlib.error):
+        cells = b""
+    if not unpacker.eof:
+        raise StrategyFileError('its "cells" are damaged, or more than its table has')
+    return make_spec(define_stored(names, labels, columns, cells))
+
+
+def _read_codes(data: dict[str, Any]) -> GameSpec:
     pegs, symbols = field(data, "pegs", int), field(data, "symbols", list)
     scoring = field(data, "scoring", str)
     if (words := field(data, "words", list, optional=True)) is None:
@@ -156,9 +187,7 @@ def _read_game(data: dict[str, Any]) -> GameSpec:
         letters = sorted({fold(str(symbol)) for symbol in symbols})  # older files list final forms too
         if spec.pegs != pegs or list(spec.definition.symbols) not in (symbols, letters):
             raise StrategyFileError('its "pegs" and "symbols" are not those of its "words"')
-    if (secrets := field(data, "secrets", list, optional=True)) is None:
-        return spec
-    return make_spec(define_secrets(spec.definition, spec.codebook.numbers(secrets), len(spec)))
+    return spec
 
 
 def _with_weights(spec: GameSpec, weights: list[Any] | None) -> GameSpec:
@@ -202,7 +231,7 @@ def write(played: GameTree) -> Iterator[str]:
     yield "{\n" + "".join(
         f"{encode(name)}: {encode(value)},\n" for name, value in write_header(played).items()
     )
-    keys = _keys(spec)
+    keys = list(map(encode, _keys(spec)))
     previous = -1
     for some in pieces(len(tree), 8):
         lines = []
@@ -214,7 +243,7 @@ def write(played: GameTree) -> Iterator[str]:
             strict=True,
         ):
             joint = ', "next": {\n' if depth > previous else "}" * (2 * (previous - depth) + 1) + ",\n"
-            lines.append(f'{joint}{" " * depth}"{keys[id_]}": ' if depth else '"tree": ')
+            lines.append(f"{joint}{' ' * depth}{keys[id_]}: " if depth else '"tree": ')
             lines.append(f'{{"guess": {encode(guess)}')
             previous = depth
         yield "".join(lines)
@@ -236,7 +265,7 @@ def read(text: str) -> tuple[Header, Sketch]:
             if key not in ids or not isinstance(child, dict):
                 raise StrategyFileError(
                     f"under the guess {quote(node['guess'])}, {quote(key)} must be feedback like "
-                    f'"{next(iter(ids))}", other than the win, and lead to an object'
+                    f'"{_keys(header.spec)[0]}", other than the win, and lead to an object'
                 )
             pending.append((child, index, ids[key], depth + 1))
     return header, sketch

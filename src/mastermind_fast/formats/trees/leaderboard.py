@@ -75,7 +75,9 @@ def _json_rows(games: list[list[str]]) -> list[str]:
 
 
 def _csv_rows(games: list[list[str]], played: GameTree) -> list[str]:
-    if any(symbol.startswith(_FORMULA) for symbol in played.spec.definition.symbols):
+    if played.spec.definition.table or any(
+        one.startswith(_FORMULA) for one in played.spec.definition.symbols
+    ):
         games = [[f"'{text}" if text.startswith(_FORMULA) else text for text in game] for game in games]
     rows, blanks = io.StringIO(), [""] * played.worst
     csv.writer(rows, lineterminator="\n").writerows(

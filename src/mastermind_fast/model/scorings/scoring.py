@@ -75,13 +75,13 @@ class Scoring(Abilities, ABC):
     word_game: ClassVar[str] = "Word Mastermind"  # its name on a list of words
     marks: ClassVar[dict[str, str]] = {}  # what each means, if `short` is a mark for each place
 
-    def __init_subclass__(cls) -> None:
-        """A subclass that scores in its own way inherits no ability."""
+    def __init_subclass__(cls, *, offered: bool = True) -> None:
+        """A subclass that scores in its own way inherits no ability. One `offered` is chosen by its name."""
         if "score" in vars(cls):
             for ability, default in vars(Abilities).items():
                 if not (ability.startswith("__") or ability in vars(cls)):
                     setattr(cls, ability, default)
-        if "name" in vars(cls):
+        if offered and "name" in vars(cls):
             SCORINGS[cls.name] = cls
 
     def __init__(self, pegs: int, bulls: bool = False) -> None:

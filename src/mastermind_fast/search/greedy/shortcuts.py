@@ -8,16 +8,18 @@ import numpy as np
 from ...model.problem import Problem
 from ...model.spec import GameSpec
 from ...simd.lanes import LANES
+from ...simd.parts import RUN
+from ...simd.scorers import PlainTables, tables_class
 from ...simd.tables import MAX_MULTISETS, NO_MULTISETS, aligned, fewest_moved, multisets_of, tables_of
 from .scans import mark_scan
 from .scans.anagram_scan import AnagramScan
 from .scans.costs import OUTSIDER
 from .scans.groups import Groups
-from .scans.mark_scan import MAX_MAPS, MarkScan
+from .scans.mark_scan import MAX_MAPS, ClashScan, MarkScan
 from .scans.place_scan import MAX_PREFIXES, PICK, PlaceScan
 from .scans.plain_scan import NoShortcut
 
-Shortcut: TypeAlias = NoShortcut | AnagramScan | PlaceScan | MarkScan
+Shortcut: TypeAlias = NoShortcut | AnagramScan | PlaceScan | MarkScan | ClashScan
 
 
 def shortcut_for(problem: Problem, candidates: int, groups: Groups) -> Shortcut:
@@ -29,6 +31,8 @@ def shortcut_for(problem: Problem, candidates: int, groups: Groups) -> Shortcut:
         return AnagramScan(applies, multisets, groups, np.empty(len(multisets.lowest), np.uint32))
     if spec.scoring.counts_only_places:
         return _place_scan(problem)
+    if tables_class(spec.scoring) is PlainTables:
+        return ClashScan(not (problem.consistent or problem.hard), np.empty(RUN + LANES, np.uint32))
     return _mark_scan(problem, candidates) if spec.scoring.marks_each_place else NoShortcut()
 
 

@@ -16,6 +16,7 @@ from ....candidates.batches import ids_by_tally
 from ....model.alphabet import letters
 from ....model.hard_mode import HARD_RULE
 from ....model.scorings.scoring import Scoring
+from ....model.scorings.tabled import Tabled
 from ....model.spec import GameSpec
 from ....model.tree import DEPTH, FEEDBACK, GUESS, SIZE, WINS, GameTree
 from ...notation import colours_of, title
@@ -25,6 +26,7 @@ from ..json_tree import has_every_candidate, keeps_to_hard_mode
 _SCRIPTS = "codes", "positions", "draw", "play", "panels"
 
 MAX_CODES = 100_000  # secrets, which the page scores at each turn; or words, which it must hold
+MAX_CELLS = 1 << 22  # of a table, which it must hold to score a guess of the player's own
 
 
 def write(played: GameTree) -> Iterator[str]:
@@ -50,6 +52,8 @@ def _seal(source: str) -> str:
 
 
 def _name(spec: GameSpec) -> str:
+    if spec.definition.table:
+        return "Guess the secret"
     if spec.definition.words:
         return spec.scoring.word_game
     return "Bulls and Cows" if spec.scoring.bulls else "Mastermind"
@@ -57,8 +61,8 @@ def _name(spec: GameSpec) -> str:
 
 def _data(played: GameTree) -> dict[str, Any]:
     spec, tree, scoring = played.spec, played.tree, played.spec.scoring
-    has_colours = not (spec.definition.words or scoring.bulls)
-    listed = bool(spec.definition.words or spec.definition.secrets) or not has_every_candidate(played)
+    has_colours = not (spec.definition.listed or scoring.bulls)
+    listed = bool(spec.definition.listed or spec.definition.secrets) or not has_every_candidate(played)
     refusal = _why_no_own_guess(played)
     return {
         "pegs": spec.pegs,
@@ -66,6 +70,7 @@ def _data(played: GameTree) -> dict[str, Any]:
         "joiner": spec.codebook.alphabet.joiner,
         "colours": colours_of(spec.definition.symbols) if has_colours else None,
         "words": bool(spec.definition.words),
+        "names": bool(spec.definition.table),
         "accents": spec.definition.accents,
         "own": None if refusal else _for_own_guesses(played),
         "noOwn": refusal,
@@ -101,6 +106,16 @@ def _data(played: GameTree) -> dict[str, Any]:
 def _why_no_own_guess(played: GameTree) -> str | None:
     """Why the page cannot go on after a guess of the player's own, if so."""
     spec, scoring = played.spec, played.spec.scoring
+    if table := spec.definition.table:
+        return (
+            None
+            if len(table.cells) <= MAX_CELLS
+            else (
+                f"This table is too large for the page to go on after a guess of your own: it has "
+                f"{len(table.cells):,} cells, and the limit is {MAX_CELLS:,}. "
+                "The command “mastermind assist” can."
+            )
+        )
     if not (scoring.counts_blacks or scoring.counts_only_colours or scoring.marks_each_place):
         return f"This page cannot work out the feedback of “{scoring.name}” for a guess of your own."
     if (size := len(spec.definition.words or played.secrets)) > MAX_CODES:
@@ -115,6 +130,9 @@ def _why_no_own_guess(played: GameTree) -> str | None:
 def _for_own_guesses(played: GameTree) -> dict[str, Any]:
     """All the codes, and how to score them."""
     spec, words = played.spec, played.spec.definition.words
+    if table := spec.definition.table:
+        columns, cells = np.frombuffer(table.columns, "<i8").tolist(), base64.b64encode(table.cells).decode()
+        return {"codes": len(spec), "names": table.names, "columns": columns, "cells": cells}
     shown = sorted(set(letters("".join(words))) if words else spec.definition.symbols)
     return {
         "codes": len(spec),
@@ -148,6 +166,8 @@ def _feedbacks(played: GameTree, has_colours: bool) -> dict[int, dict[str, Any]]
 
 def _links(scoring: Scoring) -> list[str]:
     """Each feedback in a link. Only letters and digits, of either case, get through every chat program."""
+    if isinstance(scoring, Tabled):  # a label could pass for another kind of step, like "end"
+        return list(map(str, range(len(scoring))))
     links = list(map(scoring.link, range(len(scoring))))
     safe = {link.upper() for link in links if link.isascii() and link.isalnum()}
     return links if len(safe) == len(links) else list(map(str, range(len(links))))

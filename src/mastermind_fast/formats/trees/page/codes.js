@@ -3,12 +3,15 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 
 const letters = (text) => text.match(/\P{M}\p{M}*/gu) ?? [];
-const symbolsOf = (text) => (data.joiner ? text.split(data.joiner) : letters(text));
+const symbolsOf = (text) => (data.names ? [text] : data.joiner ? text.split(data.joiner) : letters(text));
 
 const own = data.own;
 const WORDS = own?.words?.split(" ");
-const COLOURS = new Map(own?.colours);
-const WORD_NUMBERS = new Map(WORDS?.map((word, number) => [word, number]));
+const LISTED = WORDS ?? own?.names; // every code, unless the game is a board
+const NUMBERS = new Map(LISTED?.map((text, number) => [text, number]));
+const COLOURS = data.names ? NUMBERS : new Map(own?.colours); // a table's name is one peg
+const CELLS = own?.cells && atob(own.cells);
+const FIRST_CELLS = new Map(own?.columns?.map((secret, column) => [secret, column * own.codes]));
 
 const knownPegs = new Map();
 
@@ -24,7 +27,7 @@ function coloursAfter(pegs) {
 }
 
 function textAt(number) {
-  if (WORDS) return WORDS[number];
+  if (LISTED) return LISTED[number];
   const pegs = [];
   for (let step = own.codes; pegs.length < data.pegs; number %= step) {
     const colours = coloursAfter(pegs);
@@ -35,7 +38,7 @@ function textAt(number) {
 }
 
 function numberOf(text) {
-  if (WORDS) return WORD_NUMBERS.get(text);
+  if (LISTED) return NUMBERS.get(text);
   return pegsOf(text).reduce((number, colour, place, pegs) => {
     const colours = coloursAfter(pegs.slice(0, place));
     return number * colours.length + colours.indexOf(colour);
@@ -44,8 +47,9 @@ function numberOf(text) {
 
 const unmatched = new Uint8Array(data.symbols.length); // by colour; all 0 between calls
 
-/** The feedback id for two rows of pegs: the marks in base 3, or else from the counts by `own.ids`. */
+/** The feedback id for two rows of pegs: a table's cell, the marks in base 3, or from the counts by `own.ids`. */
 function score(guess, secret) {
+  if (CELLS) return CELLS.charCodeAt(FIRST_CELLS.get(secret[0]) + guess[0]);
   let marks = 0, black = 0, shared = 0;
   for (let place = 0; place < guess.length; place++) {
     if (guess[place] !== secret[place]) unmatched[secret[place]]++;
@@ -112,6 +116,7 @@ function readSymbol(typed) {
 
 /** A symbol for each peg. A word's letters stay as they were typed. */
 function readSymbols(typed) {
+  if (data.names) return [typed.trim()];
   const spaced = SEPARATORS.reduce((text, mark) => text.replaceAll(mark, " "), typed.normalize("NFC"));
   const words = spaced.match(/\S+/g) ?? [];
   const initials = words.length === 1 && data.pegs > 1 && letters(words[0]).length === data.pegs;
@@ -128,7 +133,7 @@ function findText(symbols, texts) {
   const fits = closest(
     texts,
     (text) => text === typed,
-    (text) => data.words && fold(text) === fold(typed),
+    (text) => (data.words || data.names) && fold(text) === fold(typed),
     (text) => !data.accents && unaccented(text) === unaccented(typed),
   );
   if (fits.length > 1) throw new RangeError(`That could be ${fits.join(" or ")}.`);
@@ -143,7 +148,7 @@ function readGuess(typed) {
   const refuse = (reason) => {
     throw new RangeError(`“${text}” ${reason}.`);
   };
-  if (WORDS) return findText(symbols, WORDS) ?? refuse(`is not among the ${plural(WORDS.length, NOUN)} of this game`);
+  if (LISTED) return findText(symbols, LISTED) ?? refuse(`is not among the ${plural(LISTED.length, NOUN)} of this game`);
   if (twice && !own.repeats) refuse(`repeats “${twice}”, and no guess here may`);
   if (COLOURS.get(symbols[0]) === own.barred) refuse("starts with 0, and no guess here may");
   return text;

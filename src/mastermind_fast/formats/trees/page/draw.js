@@ -1,6 +1,6 @@
 // Codes, feedback and turns as elements. Text only ever enters the page as text, and colour only repeats it.
 
-const NOUN = data.words ? "word" : "code";
+const NOUN = data.names ? "name" : data.words ? "word" : "code";
 const MARKS = new Map(data.marks); // what each means; none unless every place gets one
 const INKS = new Map(data.colours?.map((colour, index) => [data.symbols[index], colour]));
 
@@ -25,7 +25,7 @@ function drawPeg(symbol) {
 }
 
 function drawCode(text) {
-  const attributes = { class: "code", role: "img", "aria-label": text, dir: data.words ? "auto" : "ltr" };
+  const attributes = { class: data.names ? "code name" : "code", role: "img", "aria-label": text, dir: data.words || data.names ? "auto" : "ltr" };
   return element("span", attributes, ...symbolsOf(text).map(drawPeg));
 }
 
@@ -105,7 +105,7 @@ function explaining(place, job) {
 
 const KIND = data.words ? "letter" : data.colours ? "colour" : "digit";
 const LIST = `the strategy's ${plural(nodes.size[0], NOUN)}`;
-const ALL_DIFFERENT = !data.repeats && data.pegs > 1;
+const ALL_DIFFERENT = !data.names && !data.repeats && data.pegs > 1;
 const OTHER_WORDS = Math.max(0, wordsAt(START).length - nodes.size[0]); // which the page can find too
 
 const sentences = (...some) => some.filter(Boolean).join(" ");
@@ -114,7 +114,7 @@ function showRules() {
   const length = plural(data.pegs, data.colours ? "peg" : KIND);
   const repeats = ALL_DIFFERENT ? `, with no ${KIND} twice` : data.listed || data.pegs === 1 ? "" : ", repeats allowed";
   const task = sentences(
-    `Think of ${data.listed ? `one of ${LIST}` : "a code"} of ${length}${repeats}.`,
+    data.names ? `Think of one of ${LIST}.` : `Think of ${data.listed ? `one of ${LIST}` : "a code"} of ${length}${repeats}.`,
     !data.leadingZero && "It must not start with 0.",
     data.history.length && "It must fit the given turns.",
   );
@@ -127,7 +127,7 @@ function showRules() {
     data.hard && `The strategy plays in hard mode: ${data.hardRule}.`,
   );
   byId("rules").append(element("p", {}, element("b", {}, task), element("br", {}), notes));
-  if (!data.words) byId("rules").append(element("p", { class: "code" }, ...data.symbols.map(drawPeg)));
+  if (!data.words && !data.names) byId("rules").append(element("p", { class: "code" }, ...data.symbols.map(drawPeg)));
 }
 
 /** Why the strategy has no game for a code of the right length. */

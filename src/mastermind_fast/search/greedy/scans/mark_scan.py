@@ -91,6 +91,28 @@ def may_keep_within(
     return True
 
 
+class ClashScan(NamedTuple):
+    """`scan_clashes` alone, which needs nothing of a scoring but its matrix."""
+
+    applies: bool
+    spare: CodeList  # for RUN candidates, in whole blocks
+
+
+@body_of(shortcut_guess, ClashScan)
+def _scan_clashes(
+    scan: ClashScan,
+    tables: GameTables,
+    symmetries: Symmetries,
+    rule: RuleTerms,
+    members: CodeList,
+    path: Ints,
+    scratch: Scratch,
+) -> Int:
+    if not (scan.applies and len(members) <= RUN and is_counting(rule)):
+        return NOT_TAKEN
+    return guess_of(rule, scan_clashes(tables, rule, members, tables.codes, scan.spare, scratch), members)
+
+
 # Finding a rule's best guess where feedback has a mark for each peg.
 #
 # Reordering the places of both codes then changes the marks, but not which secrets get the same ones. So such
