@@ -231,7 +231,8 @@ def secrets(game: Game | Strategy, path: Source, *, columns: Names = None) -> Co
         columns: The name of the column "secret".
 
     Returns:
-        Their numbers in the file's order, for `with_secrets`, `guess_counts` or `secrets=`.
+        Their numbers in the file's order, for `with_secrets`, `guess_counts` or `secrets=`. On a board too
+        large for numbers, their texts.
 
     >>> from pathlib import Path
     >>> _ = Path("secrets.txt").write_text("1112\\n1111\\n")
@@ -259,7 +260,9 @@ def secrets_in_pieces(game: Game | Strategy, path: Source, *, columns: Names = N
     """
     played = tree_of(game) if isinstance(game, Strategy) else None
     with _columns(columns) as names:
-        yield from inputs.read_secrets(path, played.spec if played else spec_of(game), names, played)
+        spec = played.spec if played else spec_of(game)
+        for codes in inputs.read_secrets(path, spec, names, played):
+            yield codes if spec.codebook.is_numbered else np.array(spec.codebook.texts(codes))
 
 
 def weights(game: Game, path: Source, *, columns: Names = None) -> dict[str, float]:

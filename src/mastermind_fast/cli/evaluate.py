@@ -71,7 +71,8 @@ def evaluate(
             players = {} if player_names and not across else {f"across {boards} boards": None}
         players |= options.load_players(player_names)
         if file is not None:
-            given["secrets"] = game.decode(mm.read.secrets(game, file, columns=board.columns))
+            codes = mm.read.secrets(game, file, columns=board.columns)
+            given["secrets"] = codes.tolist() if codes.dtype.kind == "U" else game.decode(codes)
         board.check_columns()
         found = mm.compare(game, players or {"": None}, games, progress=meter, **given)
         if not players:
