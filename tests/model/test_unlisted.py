@@ -192,6 +192,7 @@ def test_spellings_and_accents():
     assert loose.decode(loose.candidates([("ÉTÔ", "GG-"), ("e t o", "GG-")])) == ["êta", "été"]
     strict = mm.Game.from_words(["été", "eta"], scoring="wordle")
     assert strict.decode(strict.candidates([("ÉTÔ", "GG-")])) == ["été"]
+    assert strict.notation.pegs("ÉTÔ") == ["é", "t", "ô"]
     for wrong in "soar", "soares", "so4re", "-----", "so\x1bre", "", 12345, None, ["soare"]:
         with pytest.raises(mm.InvalidCodeError):
             GAME.count([(wrong, "-----")])
@@ -207,6 +208,11 @@ def test_where_the_list_is_the_rule_an_unlisted_word_is_refused():
     ):
         with pytest.raises(mm.InvalidCodeError, match="'stare' is not in this game's list of words"):
             call()
+    table = mm.Game.from_table(lambda guess, secret: guess < secret, ["ant", "bee", "cat"])
+    with pytest.raises(mm.InvalidCodeError):
+        table.count([("dog", "False")])
+    with pytest.raises(mm.MastermindError, match="no game of words"):
+        mm.Assistant(table).refuse("ant")
     assert not mm.grade(GAME, ["crane"], [["stare"]])[0][0].valid
 
 

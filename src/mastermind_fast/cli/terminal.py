@@ -93,8 +93,7 @@ def unlisted_remarks(game: mm.Game, guesses: Iterable[str]) -> list[str]:
 def paint_guess(game: mm.Game, guess: str, feedback: Any) -> Parts:
     """A guess in colour, and no wider than its text. Where each peg has a mark, that gives it its colour."""
     notation = game.notation
-    pegs = list(guess) if unlisted_remarks(game, [guess]) else notation.pegs(guess)
-    colours = notation.colours
+    pegs, colours = notation.pegs(guess), notation.colours
     gap = "" if "".join(pegs) == guess else " "
     if notation.marks:
         inks = [_MARK_INKS[mark] for mark in notation.in_full(feedback)]

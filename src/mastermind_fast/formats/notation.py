@@ -96,7 +96,7 @@ class Notation:
     def pegs(self, code: str) -> list[str]:
         """The text of each peg of a code. A table's name is shown whole."""
         book = self._spec.codebook
-        text = book.text(book.number(code))
+        text = book.played(code)
         if self._spec.definition.table:
             return [text]
         return text.split() if book.alphabet.joiner else letters(text)
