@@ -80,6 +80,16 @@ def test_rows_the_notebook_and_progress():
         found.difference("x", "lowest")
 
 
+@pytest.mark.parametrize("games", [None, 1])
+def test_a_plot_shows_any_name_as_text(games, tmp_path):
+    matplotlib = pytest.importorskip("matplotlib")
+    found = mm.compare(GAME, {r"$\x$": "first", "_stuck": lambda _: "111"}, games, max_guesses=4)
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        found.plot(tmp_path / "players.svg")
+    text = (tmp_path / "players.svg").read_text("utf-8")
+    assert all(part in text for part in (r">$\x$: ", ">_stuck: ", ">lost<", r"more than $\x$"))
+
+
 @pytest.mark.parametrize(
     ("players", "more", "message"),
     [

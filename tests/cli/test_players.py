@@ -34,9 +34,10 @@ def mine(tmp_path, monkeypatch):
 def test_evaluate_shows_the_differences(run, tmp_path):
     command = "evaluate", *BOARD, "--rule", "minimax", "--player", "mine:guess"
     assert re.search(r"less minimax.*\n.*\nmine:guess +\+0.5312 +0.0000", run(*command).out)
-    _, row = run(*command, "--games", 50, "--json").objects
+    _, row = run(*command, "--games", 50, "--json", "--plot", "both.svg").objects
     found = mm.compare(mm.Game(3, 4), {"a": "first", "b": "minimax"}, 50)
     assert (row["difference"], row["difference_error"]) == found.difference("a", "b")
+    assert "<svg" in (tmp_path / "both.svg").read_text("utf-8")
     assert run(*command, "--games", 1, "--json").objects[1]["difference_error"] is None
 
 
@@ -75,6 +76,8 @@ def test_solve_saves_a_players_tree(run, tmp_path):
         ("solve --player mine:guess --rule first --save a.json", "one --rule or --player"),
         ("solve --player mine:guess --seed 1", "seed"),
         ("solve --player mine:guess --checkpoint a.db", "checkpoint"),
+        ("solve --save -", "standard output"),
+        ("solve --plot -", "standard output"),
     ],
 )
 def test_errors(line, message, run):

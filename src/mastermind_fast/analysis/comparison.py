@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..errors import MastermindError, plural, quote
 from ..exports import public, short_repr
+from ..formats.files import Source
 from ..game import Game
 from .players import LOST
 
@@ -100,6 +101,17 @@ class Comparison:
         """
         gaps = self._costs(first) - self._costs(second)
         return mean_and_error(gaps, self._weights, self[first].is_exhaustive or first == second)
+
+    def plot(self, path: Source) -> None:
+        """Draw each player's distribution, and its difference from the first, to `path`: .png, .svg or .pdf.
+
+        >>> mm.compare(mm.Game(2, 3), {"a": "first", "b": "minimax"}).plot("players.svg")
+        """
+        from ..plots import draw_comparison
+
+        games = {name: np.maximum(one.guess_counts, 0) for name, one in self.evaluations.items()}
+        shares = [np.bincount(counts, self._weights) for counts in games.values()]
+        draw_comparison(self._title, list(self), [100 * some / some.sum() for some in shares], path)
 
     def __repr__(self) -> str:
         cells = self._cells()

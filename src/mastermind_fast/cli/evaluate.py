@@ -37,6 +37,7 @@ from .terminal import say
 @click.option("--across", is_flag=True, help="With --boards and --player, measure the built-in player too.")
 @options.hard
 @options.workers
+@options.plot
 @options.as_json
 def evaluate(
     file: str | None,
@@ -47,6 +48,7 @@ def evaluate(
     games: int | None,
     boards: int,
     across: bool,
+    plot: str | None,
     as_json: bool,
     **given: Any,
 ) -> None:
@@ -61,6 +63,9 @@ def evaluate(
         raise MastermindError("--rule and --strategy are for one board, and --boards has a rule of its own")
     if across and boards == 1:
         raise MastermindError("--across goes with --boards")
+    outputs.protect([plot], [file, strategy_file, *board.files])
+    if plot is not None:
+        mm.plots.check(plot)
     with Meter("evaluate") as meter, redirect_stdout(sys.stderr):  # what a player prints is no result
         strategy = None if strategy_file is None else board.strategy(strategy_file)
         game = strategy.game if strategy else board.game()
@@ -77,7 +82,7 @@ def evaluate(
         found = mm.compare(game, players or {"": None}, games, progress=meter, **given)
         if not players:
             found = replace(found, evaluations={str(found[""].rule): found[""]})
-    outputs.deliver(lambda: _emit(found) if as_json else _show(found))
+    outputs.deliver(lambda: _emit(found) if as_json else _show(found), (plot, found.plot))
 
 
 def _emit(found: mm.Comparison) -> None:

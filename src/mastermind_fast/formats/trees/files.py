@@ -94,7 +94,8 @@ def check_save(spec: GameSpec, path: Source, format: str | None, depth: int | No
     check_target(path, StrategyFileError)
     if format is None and (format := _SUFFIXES.get(Path(path).suffix.lower())) is None:
         raise StrategyFileError(
-            f"cannot tell a format from {name_of(path)}: end it with {', '.join(_SUFFIXES)}, or name one"
+            f"cannot tell a format from {name_of(path, 'output')}: "
+            f"end it with {', '.join(_SUFFIXES)}, or name one"
         )
     if not isinstance(format, str) or format not in _WRITERS:
         raise StrategyFileError(f"there is no format {quote(format)}: choose from {', '.join(_WRITERS)}")
@@ -117,7 +118,7 @@ def save(played: GameTree, path: Source, format: str | None, depth: int | None =
     """Write a strategy, unless the file would be too large for `load`, or for a browser."""
     format = check_save(played.spec, path, format, depth)
     if played.worst > MAX_DEPTH and format in READABLE:
-        raise StrategyFileError(f"cannot write {name_of(path)}: {TOO_DEEP}")
+        raise StrategyFileError(f"cannot write {name_of(path, 'output')}: {TOO_DEEP}")
     texts = _WRITERS[format](played) if depth is None else dot.write_top(played, depth)
     with writing(path, StrategyFileError) as stream:
         size = 0
@@ -125,7 +126,7 @@ def save(played: GameTree, path: Source, format: str | None, depth: int | None =
             size += stream.write(text.encode())
             if size > MAX_BYTES and format != "dot":
                 raise FileTooLargeError(
-                    f"cannot write {name_of(path)}: {_TOO_LARGE}; save its branches apart"
+                    f"cannot write {name_of(path, 'output')}: {_TOO_LARGE}; save its branches apart"
                 )
 
 
