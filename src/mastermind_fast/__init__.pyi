@@ -45,6 +45,7 @@ from .game import Game as Game
 from .model.scorings.black_white import Feedback as Feedback
 from .play.assistant import Assistant as Assistant
 from .play.assistant import RankedAcross as RankedAcross
+from .play.chat import Chat as Chat
 from .play.host import Host as Host
 from .play.puzzles import Puzzle as Puzzle
 from .play.puzzles import puzzles as puzzles

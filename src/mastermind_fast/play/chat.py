@@ -22,7 +22,9 @@ from .host import PICKLE_VERSION, Host, check_version
 
 MAX_GUESSES = 1_000
 LONGEST_FAULT = 300  # characters
-_ADVICE = re.compile(r"; to count from 0.*|\? --ignore-accents .*")  # on options, which no player can set
+_ADVICE = re.compile(
+    r"; to count from 0.*|(?<=\?) --ignore-accents .*"
+)  # on options, which no player can set
 
 
 def tell_rules(spec: GameSpec, max_guesses: int, hard: bool, *more: str) -> str:
@@ -34,7 +36,8 @@ def tell_turn(spec: GameSpec, turn: int, max_guesses: int, outcome: Row | str) -
     """The answer to a move, or to a reply with this fault. It is never given the secret, so it tells none."""
     left = f" You have {plural(max_guesses - turn, 'guess')} left."
     if isinstance(outcome, str):
-        return f"Turn {turn} was invalid: {_ADVICE.sub('', outcome)[:LONGEST_FAULT]}.{left}"
+        fault = _ADVICE.sub("", outcome)[:LONGEST_FAULT]
+        return f"Turn {turn} was invalid: {fault}{'' if fault.endswith('?') else '.'}{left}"
     guess, answer = spec.codebook.text(outcome.guess), describe_feedback(spec, outcome.feedback)
     return f"Turn {turn}: you played {guess}. {answer}{left * (outcome.feedback != spec.scoring.win)}"
 
