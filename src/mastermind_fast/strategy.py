@@ -253,7 +253,7 @@ class Strategy:
 
         Args:
             path: The file.
-            format: "json", "knuth", "lines", "dot" or "html"; by default what the ending of `path` implies.
+            format: "json", "knuth", "lines", "leaderboard", "dot" or "html"; by default by the ending.
             depth: The number of guesses after which a DOT picture is cut.
 
         >>> mm.solve(mm.Game(2, 3)).save("tree.dot", depth=2)

@@ -1,1 +1,1 @@
-"""Reading what people type and save, and writing files. One module a format."""
+"""Reading what people type and save, and writing files."""
