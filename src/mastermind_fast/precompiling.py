@@ -22,6 +22,7 @@ from .exports import public
 from .game import Game
 from .model.numbering import Codes
 from .model.scorings import SCORINGS, check_scoring
+from .model.scorings.tabled import Tabled
 from .runtime import switch
 from .runtime.pool import run_all
 from .runtime.progress import Progress, Reporter, reporter
@@ -53,7 +54,7 @@ def compile_kernels(
 
     Args:
         jobs: some of optimal, solve, certificates, grading, counting, sampled and static. By default, all.
-        scorings: the scorings to compile them for, each with and without weights. By default, all.
+        scorings: the scorings to compile them for, "table" too, with and without weights. By default, all.
         workers: how many processes compile at once. By default, one for each core.
         progress: a callable, given a `Progress` as each process ends.
 
@@ -69,8 +70,9 @@ def compile_kernels(
     for job in chosen:
         if not isinstance(job, str) or job not in _JOBS:
             raise MastermindError(f"there is no job {quote(job)}: choose from {', '.join(_JOBS)}")
-    named = [*SCORINGS] if scorings is None else checks.items(scorings, "a list of scorings")
-    kinds, report = dict.fromkeys(map(check_scoring, named)), reporter(progress)
+    named = [*SCORINGS, Tabled.name] if scorings is None else checks.items(scorings, "a list of scorings")
+    kinds = dict.fromkeys(name if name == Tabled.name else check_scoring(name) for name in named)
+    report = reporter(progress)
     result = Compilation(cache_folder(), {job: 0 for job in _JOBS if job in chosen})
     tasks = [(job, scoring, weights) for job in result.compiled for weights in "01" for scoring in kinds]
     with closing(run_all(_in_a_process, tasks, workers)) as finished:
@@ -191,6 +193,10 @@ def _work(job: str, scoring: str, weights: str) -> None:
     """Run a job, and print a line for each kernel that it compiles."""
 
     def board(pegs: int, colours: int) -> Game:
+        if scoring == Tabled.name:  # tables of every size share their kernels
+            cells = np.random.default_rng(0).integers(20, size=(100, 100))
+            game = Game.from_table(cells, [f"{number:02}" for number in range(100)])
+            return game.with_weights(range(1, 101)) if int(weights) else game
         game = Game(pegs, colours, scoring=scoring)
         return (
             game.with_weights(colours=range(1, colours + 1)) if int(weights) and colours**pegs < 1e6 else game

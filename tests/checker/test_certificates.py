@@ -214,8 +214,8 @@ def test_a_damaged_or_cut_off_file_is_refused(tmp_path):
         path.write_bytes(data)
         with pytest.raises(mm.StrategyFileError, match=r"damaged|not a certificate"):
             mm.check_certificate(path)
-    path.write_bytes(whole.replace(b" 1\n", b" 3\n", 1))
-    with pytest.raises(mm.StrategyFileError, match="version 3: upgrade"):
+    path.write_bytes(whole.replace(b" 1\n", b" 4\n", 1))
+    with pytest.raises(mm.StrategyFileError, match="version 4: upgrade"):
         mm.check_certificate(path)
     with pytest.raises(mm.StrategyFileError, match="cannot read"):
         mm.check_certificate(tmp_path / "none.proof")
@@ -332,7 +332,9 @@ def header_alone(made, **fields):
     """The bytes of a certificate with nothing but its header, in which these fields are changed."""
     counts = {"claims": 1, "members": 1, "permutations": 0, "total": made.total, "tree": made.tree}
     asked = {
-        name: value for name, value in vars(made.question).items() if name not in reading.SINCE_VERSION_2
+        name: value
+        for name, value in vars(made.question).items()
+        if name not in (*reading.SINCE_VERSION_2, *reading.SINCE_VERSION_3, "cells")
     }
     line = json.dumps(counts | asked | fields).encode() + b"\n"
     return io.BytesIO(b"%s1\n" % reading.MAGIC + gzip.compress(line))

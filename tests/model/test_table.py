@@ -252,3 +252,33 @@ def test_names_and_labels_stay_text_in_pictures_and_pages(tmp_path):
         assert r"\"</script>&amp;" in text and r"<b>\"x\"</script>" in text and r'"é\\' in text
     strategy.save(tmp_path / "tree.html")
     assert (tmp_path / "tree.html").read_text("utf-8").count("</script>") == 2
+
+
+def test_the_environments():
+    gymnasium = pytest.importorskip("gymnasium")
+    from gymnasium.utils.env_checker import check_env
+
+    from mastermind_fast.training import MastermindTextEnv
+
+    game = mm.Game.from_table(lambda *pair: max(pair)[-1], [*ODD_NAMES, "x", "y" * 500], secrets=ODD_NAMES)
+    env = gymnasium.make("Mastermind-v0", game=game, consistent=True, render_mode="ansi")
+    check_env(env.unwrapped)
+    assert gymnasium.make(type(env.spec).from_json(env.spec.to_json())).unwrapped.game == game
+    env.reset(options={"secret": "York"})
+    assert env.action_space == gymnasium.spaces.Discrete(12) and not env.step(11)[-1]["valid"]
+    board, *_, info = env.step(game.encode("q"))
+    assert info["left"] == env.unwrapped.action_masks().sum() == game.count([("q", "q")])
+    assert game.from_pegs(board[1, :-1]) == game.encode("q") and env.render().endswith("q  q\n")
+    assert pickle.loads(pickle.dumps(env.unwrapped)).step(game.encode("York"))[-1]["won"]
+
+    many = gymnasium.make_vec("Mastermind-v0", 50, game=game, reward="expected-bits")
+    many.reset(seed=0)
+    assert np.logical_or.reduce([many.step(many.unwrapped.expert())[-1]["won"] for _ in range(10)]).all()
+
+    text = MastermindTextEnv(game)
+    for secret in ODD_NAMES:
+        text.reset(options={"secret": secret})
+        prompt, _, ended, _, info = text.step(f"<guess>{'y' * 500}</guess>")
+        while not ended:
+            prompt, _, ended, _, info = text.step(text.expert())
+        assert info["won"] and prompt in text.observation_space

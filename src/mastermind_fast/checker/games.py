@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .positions import WIN, ScoredGame, entry, new_sets
-from .reading import MAX_CANDIDATES, MAX_CODES, MAX_TABLE, Array, Question, limit, require
+from .reading import MAX_CANDIDATES, MAX_CODES, MAX_TABLE, Array, Question, limit, number_of, require
 from .rules import Workspace
 from .sieve import TILE, Columns, Groups, Lanes, Sieve
 from .twins import Twins
@@ -26,6 +26,8 @@ class Layout(NamedTuple):
 
 def list_codes(question: Question) -> tuple[Array, Array]:
     """The pegs of every code, ascending, and which of them the game may hide."""
+    if question.names:
+        return _list_names(question, len(question.names))
     if question.words:
         require(all(map(list.__lt__, question.words, question.words[1:])), "its words are not ascending")
         return np.array(question.words, np.uint8), np.ones(len(question.words), np.bool_)
@@ -42,8 +44,27 @@ def list_codes(question: Question) -> tuple[Array, Array]:
     return np.ascontiguousarray(planes[:, allowed].T), hidden[allowed]
 
 
+def _list_names(question: Question, names: int) -> tuple[Array, Array]:
+    """The rules lean on just one fact about a table: a guess wins against itself, and no other secret."""
+    digits = [list(map(int, f"{number:0{question.pegs}}")) for number in range(names)]
+    require(question.words == digits, "its words are not the numbers of its names")
+    columns, win = np.array(question.columns), len(question.labels or ()) - 1
+    require((np.diff(columns) > 0).all(), "its columns are not ascending")
+    cells = np.frombuffer(question.cells, np.uint8).reshape(len(columns), names)
+    require(cells.max() <= win, "a cell of its table is no label")
+    wins = (cells[np.arange(len(columns)), columns] == win).all() and question.cells.count(win) == len(
+        columns
+    )
+    require(wins, "its table does not have the win just where the guess is the secret")
+    return np.array(digits, np.uint8), np.isin(np.arange(names), columns)
+
+
 def scores(question: Question, guesses: Array, secrets: Array) -> Array:
     """[secret, guess]: the feedback as a number, which `spell` explains. The win has the highest."""
+    if question.columns:
+        cells = np.frombuffer(question.cells, np.uint8).reshape(len(question.columns), -1)
+        rows = np.searchsorted(question.columns, number_of(secrets))
+        return np.asarray(cells[rows[:, None], number_of(guesses)])
     guess, secret = np.ascontiguousarray(guesses.T)[:, None, :], secrets.T[:, :, None]
     in_place = guess == secret  # [place, secret, guess]
     if question.scoring == "by-place":
@@ -76,6 +97,8 @@ def count(places: Array) -> Array:
 
 def spell(question: Question, score: int) -> str:
     """A feedback, as a history has it."""
+    if question.labels:
+        return question.labels[score]
     if question.scoring == "black-white":
         return "{}b{}w".format(*divmod(score, question.pegs + 1))
     if question.scoring == "by-place":
@@ -120,7 +143,7 @@ def renumber(scores: Array, win: int, names: Array) -> None:
 
 
 def build_table(question: Question, guesses: Array, secrets: Array, workers: int) -> Array:
-    win = int(scores(question, guesses[:1], guesses[:1])[0, 0])
+    win = int(scores(question, secrets[:1], secrets[:1])[0, 0])
     table = aligned((len(secrets), len(guesses)), np.uint8 if min(win, len(secrets)) < 256 else np.uint16)
     step = 1 + _PAIRS_AT_ONCE // (len(secrets) + win)
 

@@ -6,7 +6,7 @@ import json
 import re
 import unicodedata
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, BinaryIO, TypeAlias
 
 import numpy as np
@@ -15,9 +15,11 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 
 MAGIC = b"mastermind-fast certificate "
-CLAIM_TYPES = {1: "<u4", 2: "<u8"}  # by version
+CLAIM_TYPES = {1: "<u4", 2: "<u8", 3: "<u8"}  # by version
 OBJECTIVES = ("average", "worst", "tail")
 SCORINGS = ("black-white", "black", "total", "by-place")
+TABLE = "table"  # the scoring of version 3, and of no other
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _BLANK = re.compile(  # Python calls these printable
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\ufffc"
     "\U00013441\U00013442\U00016fe4\U0001d159\U000e0100-\U000e01ef]"
@@ -31,6 +33,7 @@ MAX_HEADER = 1 << 25  # bytes
 MAX_CODES = 1 << 24  # on a board, colours to the power of pegs
 MAX_CANDIDATES = (1 << 16) - 1
 MAX_TABLE = 1 << 30  # candidates times codes
+MAX_CELLS = 1 << 29  # of a game's own table
 MAX_CLAIMS = 1 << 24
 MAX_MEMBERS = 1 << 30  # the candidates of all the claims together
 MAX_PERMUTATIONS = 1 << 25
@@ -68,15 +71,23 @@ class Question:
     objective: str = "average"
     max_guesses: int | None = None
     hard: bool = False
+    # A game from a table. Its `words` are the decimal digits of 0, 1, 2, ..., one for each name.
+    names: list[str] | None = None
+    labels: list[str] | None = None  # of the feedback; the last is the win
+    columns: list[int] | None = None  # the codes that it scores as secrets, ascending
+    cells: bytes = field(default=b"", repr=False)  # [column, guess]: a place in `labels`
 
     @property
     def version(self) -> int:
         """The first that can hold it, and whose checkers have each rule that its proof may lean on."""
+        if self.names:
+            return 3
         is_plain = all(getattr(self, name) == getattr(Question, name) for name in SINCE_VERSION_2)
         return 1 if is_plain and (self.words or self.scoring != "black-white") else 2
 
 
 SINCE_VERSION_2 = ("weights", "objective", "max_guesses", "hard")
+SINCE_VERSION_3 = ("names", "labels", "columns")
 
 
 @dataclass(frozen=True)
@@ -97,6 +108,11 @@ def require(fact: object, otherwise: str) -> None:
 def limit(count: int, most: int, things: str) -> None:
     if count > most:
         raise TooLarge(f"a certificate may have {most:,} {things} at most")
+
+
+def number_of(digits: Array) -> Array:
+    """The names of a table that have these pegs, along the last axis."""
+    return np.asarray(digits @ 10 ** np.arange(digits.shape[-1], dtype=np.int64)[::-1])
 
 
 def quoted(text: str) -> str:
@@ -141,6 +157,9 @@ def _read_body(body: gzip.GzipFile, packed: int, version: int) -> Certificate:
     )
     claims = _read_array(body, 5, header["claims"], CLAIM_TYPES[version])
     permutations = _read_array(body, header["permutations"], question.pegs + len(question.symbols), "u1")
+    if question.names and question.columns:
+        cells = _read_array(body, len(question.columns), len(question.names), "u1")
+        question = replace(question, cells=cells.tobytes())
     require(not body.read(1), "it is damaged: it goes on past its end")  # this also tests the checksum
     require(int(claims.max(initial=0)) <= NEVER, f"a claim has a number above {NEVER:,}")
     rows = claims.T.astype(np.int64, order="C")
@@ -149,6 +168,7 @@ def _read_body(body: gzip.GzipFile, packed: int, version: int) -> Certificate:
 
 def check_limits(line: bytes, header: dict[str, Any], version: int) -> None:
     limit(len(line), MAX_HEADER, "bytes in its header")
+    limit(len(header.get("names", ())) * len(header.get("columns", ())), MAX_CELLS, "cells in its table")
     limit(header["claims"], MAX_CLAIMS, "claims")
     limit(header["members"], MAX_MEMBERS, "candidates in all its claims")
     limit(header["permutations"], MAX_PERMUTATIONS, "permutations")
@@ -195,6 +215,10 @@ def _check_header(header: Any, version: int) -> None:
         is_plain = type(value) is str and value.isprintable() and value.split() == [value]
         return is_plain and header["symbols"].count(value) == 1
 
+    def texts(value: Any, most: int) -> bool:
+        are_plain = listed(value, lambda text: type(text) is str and not _CONTROL.search(text), most)
+        return are_plain and len(value) == len(set(value)) > 0
+
     flags = ("repeats", "guess_repeats", "leading_zero", "consistent", "bulls_and_cows")
     tests: dict[str, Any] = {
         "pegs": lambda value: natural(value) and 1 <= value <= 10,
@@ -215,6 +239,13 @@ def _check_header(header: Any, version: int) -> None:
             "objective": lambda value: value in OBJECTIVES,
             "max_guesses": lambda value: value is None or (natural(value, UNCAPPED) and value > 0),
             "hard": lambda value: type(value) is bool,
+        }
+    if version > 2:
+        tests |= {
+            "scoring": lambda value: value == TABLE,
+            "names": lambda value: texts(value, MAX_CODES),
+            "labels": lambda value: texts(value, 256) and value[-1] == "win",
+            "columns": lambda value: naturals(value) and value and max(value) < len(header["names"]),
         }
     require(
         type(header) is dict and header.keys() == tests.keys(),

@@ -1,13 +1,16 @@
 """What a sound certificate proves, in words."""
 
 import hashlib
+import json
 from collections.abc import Iterable
 
 from .positions import ScoredGame
-from .reading import Array, Question, quoted, shown
+from .reading import Array, Question, number_of, quoted, shown
 
 
 def text(question: Question, pegs: Array) -> str:
+    if question.names:
+        return question.names[int(number_of(pegs))]
     joint = " " if max(map(len, question.symbols)) > 1 and not question.words else ""
     return joint.join(question.symbols[colour] for colour in pegs)
 
@@ -24,7 +27,11 @@ def statement(question: Question, game: ScoredGame, masses: list[int]) -> str:
 
 
 def about_the_game(question: Question, game: ScoredGame) -> Iterable[str]:
-    if question.words:
+    if question.names:
+        table = hashlib.sha256(json.dumps([question.names, question.labels, question.columns]).encode())
+        table.update(question.cells)
+        codes = f"the names of a table ({len(game.codes):,} of them, SHA-256 {table.hexdigest()[:16]})"
+    elif question.words:
         listed = digest(text(question, pegs) for pegs in game.codes)
         codes = f"the words of a list ({len(game.codes):,} of length {question.pegs}, {listed})"
     else:
@@ -36,13 +43,16 @@ def about_the_game(question: Question, game: ScoredGame) -> Iterable[str]:
         codes += "" if question.repeats or question.guess_repeats else ", with no symbol twice"
         codes += "" if question.leading_zero else ", with no leading 0"
     yield f"The guesses are {codes}"
-    yield f"Feedback is {question.scoring}"
+    yield "Feedback is as that table says" if question.names else f"Feedback is {question.scoring}"
     secrets = [text(question, pegs) for pegs in game.codes[game.secrets]]
     traits = ["has no symbol twice"] * (question.guess_repeats and not (question.repeats or question.words))
     if question.history:
-        rows = (f"{shown(text(question, game.codes[guess]))}:{said}" for guess, said in question.history)
+        rows = (
+            f"{shown(text(question, game.codes[guess]))}:{shown(said)}" for guess, said in question.history
+        )
         traits.append(f"fits {', '.join(rows)}")
-    if question.secrets is not None or question.only is not None:
+    lacks_columns = len(question.columns or game.codes) < len(game.codes)
+    if question.secrets is not None or question.only is not None or lacks_columns:
         traits.append(f"is on a list ({digest(secrets)})")
     yield "The secret is any of them" + " that " * bool(traits) + " and ".join(traits)
     if question.weights is not None:

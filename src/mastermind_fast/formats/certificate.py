@@ -20,6 +20,7 @@ from ..model.problem import Position, Problem
 from ..model.replay import Sketch
 from ..model.rules import OBJECTIVES
 from ..model.spec import GameSpec, make_spec
+from ..model.table import define_stored
 from ..model.tree import DEPTH, GUESS, WINS, GameTree
 from ..model.weights import with_masses
 from ..prover.compiling import keep_checker
@@ -39,7 +40,7 @@ def question_of(
 ) -> Question:
     """Raise `TooLarge` if the checker would not take it."""
     spec, definition = problem.spec, problem.spec.definition
-    if definition.scoring not in reading.SCORINGS:
+    if definition.scoring not in (*reading.SCORINGS, reading.TABLE):
         raise MastermindError(f"the scoring {definition.scoring} has no certificates: the checker lacks it")
     if not definition.accents:
         raise MastermindError(
@@ -54,7 +55,7 @@ def question_of(
         repeats=definition.repeats,
         guess_repeats=definition.guess_repeats,
         leading_zero=definition.leading_zero,
-        words=spec.codebook.listing.T.tolist() if definition.words else None,
+        words=spec.codebook.listing.T.tolist() if definition.listed else None,
         secrets=spec.secrets.tolist() if definition.secrets else None,
         only=None if len(narrow(spec, problem.history)) == len(root) else root.members.tolist(),
         history=[[guess, spellings[feedback]] for guess, feedback in problem.history],
@@ -66,6 +67,10 @@ def question_of(
         max_guesses=cap if cap < reading.UNCAPPED else None,
         hard=problem.hard,
     )
+    if table := definition.table:
+        columns = np.frombuffer(table.columns, "<i8").tolist()
+        names, labels = list(table.names), list(table.labels)
+        question = replace(question, names=names, labels=labels, columns=columns, cells=table.cells)
     games.list_candidates(question, *games.list_codes(question))
     return question
 
@@ -92,14 +97,16 @@ def write(certificate: Certificate, path: files.Source) -> None:
         with gzip.GzipFile("", "wb", 6, stream, mtime=0) as body:
             body.write(line)
             columns = certificate.claims.T.astype(reading.CLAIM_TYPES[version], order="C")
-            for array in (*columns, certificate.permutations.ravel()):
+            cells = np.frombuffer(certificate.question.cells, np.uint8)
+            for array in (*columns, certificate.permutations.ravel(), cells):
                 for start in range(0, len(array), 1 << 20):
                     body.write(array[start : start + (1 << 20)].tobytes())
 
 
 def _header_of(certificate: Certificate) -> bytes:
     claims, permutations, fields = certificate.claims, certificate.permutations, asdict(certificate.question)
-    for name in reading.SINCE_VERSION_2 if certificate.question.version == 1 else ():
+    version = certificate.question.version
+    for name in ("cells", *reading.SINCE_VERSION_2 * (version < 2), *reading.SINCE_VERSION_3 * (version < 3)):
         del fields[name]
     counts = {"claims": len(claims), "members": certificate.members, "permutations": len(permutations)}
     header = {"total": certificate.total, **counts, **fields, "tree": certificate.tree}
@@ -132,6 +139,7 @@ def _identity(certificate: Certificate) -> str:
     digest = hashlib.sha256(f"check {sources.DIGEST} ".encode() + _header_of(certificate))
     digest.update(certificate.claims.astype("<i8").tobytes())
     digest.update(certificate.permutations.tobytes())
+    digest.update(certificate.question.cells)
     return digest.hexdigest()
 
 
@@ -184,7 +192,9 @@ def _tree_of(found: proof.Proof) -> GameTree:
 
 def _spec_of(found: proof.Proof) -> GameSpec:
     question = found.question
-    if question.words:
+    if question.columns:
+        definition = define_stored(question.names, question.labels, question.columns, question.cells)
+    elif question.words:
         words = [text(question, pegs) for pegs in found.game.codes]
         definition = define_words(words, scoring=question.scoring)
     else:

@@ -74,7 +74,7 @@ def read_games(
     guesses: Sequence[str] = (),
 ) -> list[LoggedGame]:
     """With a `secret`, turns need no feedback. `guesses` go with a share text that has none."""
-    label, symbols = _label(by), "".join(spec.definition.symbols)
+    label, symbols = _label(by), spec.characters
     layouts = [("guess", *answer) for answer in (*spec.scoring.columns, *([()] if secret else []))]
 
     def is_data(line: str) -> bool:
@@ -119,7 +119,7 @@ def read_replied_games(
     source: Source, spec: GameSpec, columns: Columns, by: str | None, secret: str | None
 ) -> list[LoggedGame]:
     """With no column `game`, a list of replies is a game, and so are the rows of one secret, up to a win."""
-    label, symbols = _label(by), "".join(spec.definition.symbols)
+    label, symbols = _label(by), spec.characters
     proofs = [("secret",), *spec.scoring.columns, *([()] if secret is not None else [])]
     layouts = [(reply, *proof) for reply in _REPLY for proof in proofs]
     extras = ["game", label, "secret", "turn", *chain(*spec.scoring.columns)]

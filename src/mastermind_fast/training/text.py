@@ -83,9 +83,10 @@ class MastermindTextEnv(OneGame[str, str]):
         self._rules = tell_rules(spec, turns, self._episodes.hard, *[_CONSISTENT] * self._episodes.consistent)
         self._lines: list[str] = []
         answers = [describe_feedback(spec, id_) for id_ in range(len(spec.scoring))]
-        symbols = spec.definition.symbols
-        texts = [string.printable, self._rules, *symbols, *(spec.definition.words or ()), *answers]
-        line = 100 + spec.pegs * (1 + max(map(len, symbols))) + max(LONGEST_FAULT, *map(len, answers))
+        symbols, listed = spec.definition.symbols, spec.definition.listed or ()
+        texts = [string.printable, self._rules, *symbols, *listed, *answers]
+        longest = max([spec.pegs * (1 + max(map(len, symbols))), *map(len, listed)])
+        line = 100 + longest + max(LONGEST_FAULT, *map(len, answers))
         charset = "".join(sorted(set("".join(texts))))  # a set's order differs from process to process
         self.observation_space = Prompts(len(self._rules) + turns * line, charset=charset)
         self.action_space = AnyText(_SAMPLE_LENGTH, min_length=0, charset=charset)

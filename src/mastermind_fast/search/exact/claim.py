@@ -19,7 +19,10 @@ def with_claim(
     """The claim names the objective, its proven value or bound, and every limit that this rests on."""
     spec, secrets = problem.spec, sum(played.distribution)
     is_listed = spec.definition.secrets or secrets < len(narrow(spec, problem.history))
-    rows = (f"{shown(spec.codebook.text(guess))}:{spec.scoring.short(id_)}" for guess, id_ in problem.history)
+    rows = (
+        f"{shown(spec.codebook.text(guess))}:{shown(spec.scoring.short(id_))}"
+        for guess, id_ in problem.history
+    )
     opening = ", ".join(shown(spec.codebook.text(guess)) for guess in problem.opening)
     later = " after the opening" if opening else ""  # which is played as given
     limits = [
