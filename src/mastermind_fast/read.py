@@ -12,10 +12,10 @@ import numpy as np
 
 from . import checks
 from .errors import InvalidCodeError, MastermindError, quote
-from .formats import inputs, logs, records, typed
+from .formats import inputs, logs, records, tables, typed
 from .formats.files import Source
 from .formats.trees import files as tree_files
-from .game import Game, spec_of
+from .game import Game, defined_game, spec_of
 from .model.numbering import Codes
 from .model.rules import OBJECTIVES, RULES
 from .model.scorings import ALIASES, SCORINGS
@@ -35,6 +35,7 @@ __all__ = [
     "secrets",
     "secrets_in_pieces",
     "share",
+    "table",
     "turn",
     "turn_across",
     "weights",
@@ -220,6 +221,23 @@ def words(path: Source, length: int | None = None, *, columns: Names = None) -> 
     length = None if length is None else checks.integer(length, "the length of the words", 1)
     with _columns(columns) as names:
         return inputs.read_words(path, length, names)
+
+
+def table(path: Source) -> Game:
+    """A table of feedback in CSV: a header that names the secrets, and a row for each guess, its name first.
+
+    Args:
+        path: The file. Each secret must have a row too.
+
+    Returns:
+        The game, as from `Game.from_table`.
+
+    >>> from pathlib import Path
+    >>> _ = Path("table.csv").write_text("guess,ant,bee\\nant,,later\\nbee,earlier,win\\n")
+    >>> mm.read.table("table.csv").score("ant", "bee")
+    'later'
+    """
+    return defined_game(tables.read_table(path))
 
 
 def secrets(game: Game | Strategy, path: Source, *, columns: Names = None) -> Codes:

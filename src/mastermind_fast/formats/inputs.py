@@ -66,7 +66,7 @@ def _read(spec: GameSpec, text: str, read: Callable[[str], _Read], guessed: bool
         raise InvalidCodeError("the code is missing")
     if spec.definition.table:  # a name may look like anything
         wrapped = None if accepts(read, text) else _SPREADSHEET.fullmatch(text)
-        return read(next(filter(None, wrapped.groups())) if wrapped else text)
+        return read(next(filter(None, wrapped.groups())).replace('""', '"') if wrapped else text)
     if (power := _POWER.fullmatch(text)) and len(power[2]) == int(power[3]):  # no digit was rounded away
         text = power[1] + power[2]
     wrapped = _SPREADSHEET.fullmatch(text)
@@ -155,8 +155,9 @@ def read_entries(
             with blaming(source, line, text):
                 item, weight = _split_word(text)
         elif is_weights and spec and not (has_words or cells or accepts(read_code, spec, text)):
-            pair = _LAST_NUMBER.fullmatch(text.strip(FILLER))  # the file may be that of the secrets too
-            item, weight = (pair[1].strip(FILLER), pair[2].strip(FILLER)) if pair else (item, None)
+            filler = " ,;\t" if spec.definition.table else FILLER  # a name may end in a quote
+            pair = _LAST_NUMBER.fullmatch(text.strip(filler))  # the file may be that of the secrets too
+            item, weight = (pair[1].strip(filler), pair[2].strip(FILLER)) if pair else (item, None)
         if is_weights and (weight is None if cells else has_words and weight):
             with blaming(source, line, text):
                 figures = _figures(text, item)

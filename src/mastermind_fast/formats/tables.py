@@ -11,6 +11,7 @@ from itertools import chain, islice
 from ..errors import InvalidFeedbackError, MastermindError, quote
 from ..model.alphabet import visible
 from ..model.definition import Definition
+from ..model.scorings.tabled import loosely
 from ..model.spec import GameSpec
 from ..model.table import TableMaker
 from .files import Source, name_of, reading
@@ -19,8 +20,10 @@ from .records import ERROR, HEAD, blamed
 MAX_LINE = 1 << 24  # characters
 
 _KEPT_AS_TEXT = re.compile(r'="(.*)"')  # by a spreadsheet, which would otherwise make a number of it
+_ENDING = re.compile(r"(?<=\d)\.0+$|(?<=\w\w)\.$")
 _GAP = re.compile(r"->|[\s:=,;\N{RIGHTWARDS ARROW}]")
 _MOST_GAPS = 200
+_OPEN_QUOTE = "a quote is never closed, or a cell has a line break"
 
 
 def read_table(source: Source) -> Definition:
@@ -37,6 +40,8 @@ def read_table(source: Source) -> Definition:
         maker, cells = None, list[str]()
         try:
             for cells in _rows(reader):
+                if "\n" in "".join(cells) and (maker or cells[1:]):
+                    raise MastermindError(_OPEN_QUOTE)
                 if maker is None:
                     maker = TableMaker(cells[1:]) if cells[1:] else None  # one cell is a title
                 elif cells[1:] or not cells[0].startswith("#"):
@@ -45,16 +50,26 @@ def read_table(source: Source) -> Definition:
                     is_own_last = cells[0] == maker.secrets[-1] and len(cells) == len(maker.secrets)
                     maker.add(cells[0], cells[1:] + [""] * is_own_last)  # that cell may be left empty
         except (csv.Error, MastermindError) as error:
-            cause = (
-                error if isinstance(error, MastermindError) else MastermindError("a quote is never closed")
-            )
+            cause = error if isinstance(error, MastermindError) else MastermindError(_OPEN_QUOTE)
             raise blamed(cause, source, reader.line_num, ",".join(cells)) from None
     try:
         if maker is None:
             raise MastermindError("expected a header that names the secrets, and a row for each guess")
-        return maker.definition()
+        return _without_slips(maker.definition())
     except MastermindError as error:
         raise type(error)(f"{name_of(source)}: {error}") from None
+
+
+def _without_slips(definition: Definition) -> Definition:
+    """In cells that were typed, two spellings of a label would pass for two answers, and flatter a solver."""
+    seen: dict[str, str] = {}
+    for label in definition.table.labels if definition.table else ():
+        if (first := seen.setdefault(_ENDING.sub("", loosely(label)), label)) != label:
+            raise MastermindError(
+                f"the labels {quote(first)} and {quote(label)} may mean the same: spell them alike, or "
+                "further apart"
+            )
+    return definition
 
 
 def _delimiter(head: list[str]) -> str:
