@@ -1,0 +1,1 @@
+"""The word lists of `Game.wordle`, which are derived from the packages of the extra `words`."""
