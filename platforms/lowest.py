@@ -2,10 +2,12 @@
 
 import re
 import tomllib
+from itertools import chain
 from pathlib import Path
 
 project = tomllib.loads((Path(__file__).parent.parent / "pyproject.toml").read_text("utf-8"))["project"]
 extras = project["optional-dependencies"]
-for requirement in project["dependencies"] + extras["plot"] + extras["cluster"] + extras["training"]:
+del extras["dev"]
+for requirement in chain(project["dependencies"], *extras.values()):
     name, version = re.match(r"(.+?)>=([^,]+)", requirement).groups()
     print(f"{name}=={version}")

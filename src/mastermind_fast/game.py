@@ -30,7 +30,7 @@ from .model.scorings.tabled import Table
 from .model.spec import GameSpec, make_spec
 from .model.table import define_table
 from .model.unlisted import admitted_rows, own_secrets
-from .model.weights import by_rank, define_fewer_secrets, define_weights, has_keys
+from .model.weights import by_rank, define_fewer_secrets, define_weights, has_keys, with_masses
 
 
 @public
@@ -56,6 +56,7 @@ class Game:
 
     _spec: GameSpec
     _is_reordered = False  # whether its maker listed the secrets in another order than that of `secrets`
+    _spare = ""  # see `spare_words`
 
     def __init_subclass__(cls, **options: Any) -> None:
         """The engines go by the game's definition, and so would ignore an override."""
@@ -158,6 +159,27 @@ class Game:
         definition, is_reordered = define_table(table, names, secrets)
         return _marked(defined_game(definition), is_reordered)
 
+    @classmethod
+    def wordle(cls, language: str = "en", letters: int = 5) -> Game:
+        """Wordle, scored by place, on a list in which well-known base words weigh most.
+
+        It needs the extra `words`. The first call for a list takes some seconds, and keeps it in the user's
+        cache folder.
+
+        Args:
+            language: "en", "de", "es", "fr", "pt", "cs", "fi", "it", "nb", "nl", "pl", "ru", "sv" or "uk".
+            letters: The length of the words, from 4 to 8.
+
+        >>> mm.Game.wordle().score("slate", "crane")
+        '--G-G'
+        """
+        from .words.cache import word_list
+
+        weights, spare, accents = word_list(language, letters)
+        definition = define_words(weights, scoring="by-place", accents=accents)
+        masses = np.array([weights[word] for word in definition.words or ()])
+        return _marked(defined_game(with_masses(definition, masses)), False, spare)
+
     def with_secrets(self, codes: ArrayLike) -> Game:
         """The game with the same codes and numbers, and only these `codes` as secrets, with their weights.
 
@@ -194,7 +216,8 @@ class Game:
             if weights is None:
                 raise MastermindError("`common` goes with `weights`, which say what is common")
             weights = by_rank(self._spec, weights, checks.integer(common, "common", 1))
-        return _marked(defined_game(define_weights(self._spec, weights, colours)), self._is_reordered)
+        weighted = defined_game(define_weights(self._spec, weights, colours))
+        return _marked(weighted, self._is_reordered, self._spare)
 
     @property
     def weights(self) -> NDArray[np.int64] | None:
@@ -268,7 +291,7 @@ class Game:
         state = {"version": moved.PICKLE_VERSION, "bulls": fields.pop("bulls"), "definition": fields}
         if table := fields.pop("table"):
             state |= {"version": moved.TABLE_PICKLE_VERSION, "table": table._asdict()}
-        return state | {"is_reordered": self._is_reordered}
+        return state | {"is_reordered": self._is_reordered, "spare": self._spare}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = moved.current(state)
@@ -276,7 +299,7 @@ class Game:
         vars(self).update(
             _spec=make_spec(Definition(**state["definition"], bulls=state["bulls"], table=table))
         )
-        _marked(self, state.get("is_reordered"))
+        _marked(self, state.get("is_reordered"), state.get("spare", ""))
 
     def __repr__(self) -> str:
         return repr(self._spec)
@@ -530,9 +553,14 @@ def game_of(spec: GameSpec) -> Game:
     return game
 
 
-def _marked(game: Game, is_reordered: object) -> Game:
-    vars(game).update(_is_reordered=bool(is_reordered))
+def _marked(game: Game, is_reordered: object, spare: str = "") -> Game:
+    vars(game).update(_is_reordered=bool(is_reordered), _spare=spare)
     return game
+
+
+def spare_words(game: Game) -> list[str]:
+    """An assistant's last resort, the likeliest first. They are no codes, since most are no real words."""
+    return game._spare.split()
 
 
 def spec_of(game: object) -> GameSpec:

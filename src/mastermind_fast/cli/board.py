@@ -33,6 +33,7 @@ class BoardOptions:
     no_repeats: bool = False
     symbols: str | None = None
     kind: str | None = None
+    language: str | None = None
     no_leading_zero: bool = False
     words: str | None = None
     guesses: str | None = None
@@ -62,6 +63,10 @@ class BoardOptions:
 
     def game_before_secrets(self) -> mm.Game:
         """For the commands that pass `--secrets` to a solver as its `secrets`."""
+        if self.kind == "wordle" and self.words is None:
+            return self._weighted(self._wordle())
+        if self.language is not None:
+            raise MastermindError("--language goes with --game wordle, and without --words")
         return self._weighted(self._board_game() if self.words is None else self._word_game(self.words))
 
     def read_secrets(self, game: mm.Game) -> NDArray[np.int64] | None:
@@ -116,6 +121,24 @@ class BoardOptions:
         game = mm.Game(pegs, self.colours, repeats=repeats, symbols=symbols, **rules)
         return mm.Game.bulls_and_cows(pegs, game.symbols, **rules) if bulls else game
 
+    def _wordle(self) -> mm.Game:
+        rules = {
+            "--colours": self.colours is not None,
+            "--symbols": self.symbols is not None,
+            "--no-leading-zero": self.no_leading_zero,
+            "--no-repeats": self.no_repeats,
+            "--guess-repeats": self.guess_repeats,
+            "--guesses": self.guesses is not None,
+            "--ignore-accents": self.ignore_accents,
+            "--scoring": _SCORINGS[self.scoring or "wordle"] != "by-place",
+        }
+        for option in (option for option, is_given in rules.items() if is_given):
+            raise MastermindError(
+                f"--game wordle has its own words and rules: drop {option}, or give --words"
+            )
+        language = "en" if self.language is None else self.language
+        return mm.Game.wordle(language, 5 if self.pegs is None else self.pegs)
+
     def _word_game(self, path: str) -> mm.Game:
         if self.colours is not None or self.symbols is not None or self.no_leading_zero:
             raise MastermindError(
@@ -132,7 +155,8 @@ class BoardOptions:
         return mm.Game.from_words(words, guesses=guesses, accents=accents, repeats=repeats, **self._rules())
 
     def _rules(self) -> dict[str, Any]:
-        return {"guess_repeats": self.guess_repeats, "scoring": self.scoring or _DEFAULT_SCORING}
+        usual = "by-place" if self.kind == "wordle" else _DEFAULT_SCORING
+        return {"guess_repeats": self.guess_repeats, "scoring": self.scoring or usual}
 
     def _weighted(self, game: mm.Game) -> mm.Game:
         if self.common is not None and self.weights is None:
@@ -187,17 +211,24 @@ def board_options(command: Command) -> Command:
         return result
 
     return several(
-        click.option("-p", "--pegs", type=int, metavar="N", help="The length of a code. The default is 4."),
+        click.option(
+            "-p",
+            "--pegs",
+            type=int,
+            metavar="N",
+            help="The length of a code. The default is 4, or 5 in Wordle.",
+        ),
         click.option("-c", "--colours", "--colors", type=int, metavar="N", help="The default is 6."),
         click.option("--no-repeats", is_flag=True, help="No colour twice in a code."),
         click.option("--symbols", metavar="TEXT", help="The colours' names: RGBY, or red,green,blue."),
         click.option(
             "--game",
             "kind",
-            type=click.Choice(["mastermind", "bulls-and-cows"]),
+            type=click.Choice(["mastermind", "bulls-and-cows", "wordle"]),
             metavar="NAME",
-            help="mastermind (the default) or bulls-and-cows.",
+            help="mastermind (the default), bulls-and-cows or wordle.",
         ),
+        click.option("--language", metavar="CODE", help="With --game wordle: en, de, es, fr, pt and others."),
         click.option("--no-leading-zero", is_flag=True, help="No code starts with 0."),
         click.option("--words", metavar="FILE", help="Play with the words in this file."),
         click.option(

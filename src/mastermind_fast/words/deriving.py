@@ -1,4 +1,4 @@
-"""Which words are secrets, and what they weigh. The dictionaries say what is a word, and wordfreq how common."""
+"""The secrets and their weights. The dictionaries say what is a word, and wordfreq how common it is."""
 
 import re
 from functools import cache
@@ -64,7 +64,9 @@ class _Sources:
         self.frequencies, self._english = map(wordfreq.get_frequency_dict, (code, "en"))
         self._lemmas = DefaultDictionaryFactory().get_dictionary(code)
         is_checked = code in SpellChecker.languages()
-        self._checked = set(map(str.casefold, SpellChecker(code).word_frequency.keys())) if is_checked else None
+        self._checked = (
+            set(map(str.casefold, SpellChecker(code).word_frequency.keys())) if is_checked else None
+        )
 
     def is_native(self, word: str) -> bool:
         return bool(self.frequencies[word] > NATIVE * self._english.get(word, 0))
@@ -76,12 +78,18 @@ class _Sources:
         lemmas = [lemma.casefold() for lemma in found if lemma.islower() or self._code == "de"]
         lemma = word if word in lemmas else next(iter(lemmas), None)
         dictionaries = bool(lemma) + (word in self._checked if self._checked else bool(lemma))
-        is_name = word.title() in self._lemmas
-        if self._code != "en":
-            is_trusted = dictionaries == 2 or (dictionaries == 1 and self.is_native(word) and (lemma or not is_name))
-            return _Entry(lemma, dictionaries, bool(is_trusted), BASE if lemma in (word, None) else INFLECTED)
-        # Hunspell has next to nothing that the real game refuses. The other two must agree, and on no name.
-        stems = hunspell().dic.homonyms
-        is_trusted = (dictionaries == 2 and not stems(word.title())) or hunspell().lookup(word)
-        is_inflected = word.endswith(("s", "ed")) and (lemma != word if lemma else not stems(word))
-        return _Entry(lemma, dictionaries, is_trusted, PLURAL_OR_PAST if is_inflected else BASE)
+        if self._code == "en":
+            return _english_entry(word, lemma, dictionaries)
+        is_sure = dictionaries == 2 or (lemma != word and lemma in (self._checked or ()))
+        may_be_name = self._code == "de" or (not lemma and word.title() in self._lemmas)
+        is_trusted = is_sure or (dictionaries == 1 and self.is_native(word) and not may_be_name)
+        return _Entry(lemma, dictionaries, is_trusted, BASE if lemma in (word, None) else INFLECTED)
+
+
+def _english_entry(word: str, lemma: str | None, dictionaries: int) -> _Entry:
+    """Any two of the three dictionaries will do, but only Hunspell tells a word from a name."""
+    stems = hunspell().dic.homonyms
+    is_sure = dictionaries == 2 and not stems(word.title())
+    is_trusted = is_sure or (dictionaries > 0 and hunspell().lookup(word))
+    is_inflected = word.endswith(("s", "ed")) and (lemma != word if lemma else not stems(word))
+    return _Entry(lemma, dictionaries, is_trusted, PLURAL_OR_PAST if is_inflected else BASE)

@@ -17,11 +17,12 @@ from .languages import LANGUAGES
 EXCEPTIONS = {
     "en": "butt escort eunuch fecal grope hardcore hoe kinky nude nudity pegging playboy scat semen sex sexy "
     "skeet snatch spunk suck sucks swinger",
-    "de": "bonze fratze lümmel mufti nackt rosette",
-    "es": "asesinato asno concha drogas heroína idiota infierno maciza maldito martillo orina racista sexo trio",
+    "de": "bonze fratze lümmel mufti nackt rosette vögel",
+    "es": "asesinato asno concha drogas heroína idiota infierno maciza maldito martillo orina racista "
+    "sexo trio",
     "fr": "bosser bourré bourrée cailler drague folle gerbe pédale ramoner tanche veuve",
-    "pt": "aborto amador aranha ariano bissexual burro cerveja comer consolo heroína inferno lésbica mama pau "
-    "pinto saco torneira",
+    "pt": "aborto amador aranha ariano bissexual burro cerveja comer consolo fecal heroína inferno "
+    "lésbica mama pau pinto saco torneira",
     "fi": "muna panna pistää reikä tavara viiksi",
     "it": "battere cadavere cammello cappella carciofo carità duro guanto lumaca manico montare palle pesce "
     "pisello pistola pompa regina spagnola tirare uccello vacca venire",
@@ -33,34 +34,30 @@ EXCEPTIONS = {
 # What the lists let through, each as its `digest`.
 ADDITIONS = frozenset(
     """
-    01aaf8c72a 034c17368e 05dc4e8ffe 06fddfd321 09a8b36d91 0c4dc2135a 0c5c84e799 0cbd1caef5 0d427ae4ac
-    0e6c98f408 0fe29f57fe 10828ef825 10cbe8adc5 1193f65d0b 123ee05c38 127d82b423 13666ca737 139d4ac86e
-    15090fb4c5 155316041e 18c00ff504 195e78fd13 1a6319b7f2 1a7049ec46 1acfc4c686 1b41eda22f 1bbd9017fc
-    1bdf1dfec5 1f6aeb16a3 1ff81a0077 221e06efbd 22c31e65d4 2553bb8403 25b7755574 26b9431669 27dba38c65
-    2802574a78 28746e081b 2d64bfd4c8 2de3b23525 2ff59d1d24 30615051d2 3075a4986a 3119dc2b26 344b5ccdd3
-    3477092aaf 347737f956 355e56144a 3605d938c8 36f883ef9a 383f9d3a44 3937fc8e29 3ad05e9dd8 3ccc5ae864
-    3d434d9c24 3ff6bd0d8f 4253fafc6e 42f7d023c1 448b7bc60a 44c3386c4a 47882b0784 481d15a86e 49da72b70e
-    4a6931a9a7 4a7280de12 4bde13dc01 4cd6b9de44 4d33180670 4eb190d533 4f7ec467c0 4ffc071917 50fe782248
-    51101b276b 51348090c7 514f32aa99 51c0ffff95 51e5853616 52bf72ec9f 53b7807574 567f77ce05 5727f5af03
-    57487b32db 57c951251a 5955489817 5a187ba554 5ad4d50fda 5c913f7f2c 5cdaef3cce 5d9c063244 5f5bba0004
-    607ae2b659 60a66f61b9 60cad74ecb 6421052e22 65d0d59e30 65f4b111de 66b77eeaa7 670e3df7b2 688b847a97
-    68f569603a 6ad92be196 6caa71c6b6 6e2d6b203b 706f2af1b0 713f948fae 732b95e66e 7417b6c897 7473a526c6
-    777ca0d524 789142209b 794578a49c 7af7f18969 7b1100a11d 7cd289103f 7deb2eb9ab 7e577d1355 80cee549e5
-    834c125a7e 843e019aef 84efc67125 853afdb270 856fda011e 86a50018c9 86c3b94b10 877114ec97 880161fd26
-    88b1555abe 8b82156948 8d297b1560 8dd4fc99c3 8fcb1c61b1 9161e87d04 91b0c6d864 932722214a 932940af18
-    95dd978503 96cda07432 99f63ad5fb 9a0ed59b08 9a83ed9e7e 9ad69a7db2 9b9ba7d8a6 9c3e5a8abf 9c54354640
-    9d76745367 9e665bb3a3 9ec7c79113 9efa5ca03e a10b6aa7e6 a270adc593 a2a26950e8 a5076814d1 a5df250045
-    a5fbdb5b52 a6919ab0f2 a7ec418688 a8cf3f08e6 a98d4e5d69 a9b3287c5d aaf21723bb acb4feedff ae5905a926
-    b008bb35fc b14248aceb b192068e7d b2a5e8c191 b4177c021a b418434ff2 b5cba1776c b862bb74cd b86c8bf748
-    b893827d99 b9b4821f9e baaa2bc944 bcaef0aed4 c13d7fd940 c1a53d1836 c1d9316b9f c2fd030b76 c330d29747
-    c53716e5ff c53b0dc6b2 c5d7012dbc c6bce46aa6 c72e26a964 c98fbba189 c9935b6f12 ca4230bc0d cac07ad5ff
-    cba71c011d cbf0c5429a cc0e1266c8 cc929fde2d cde7a6ea86 ce040fc4d0 ce3a7470fb cf90cfb438 d0067769e8
-    d243cd6fb7 d24e49d0d5 d43d47c538 d56a38965a d5f63bbc4e d75b570e95 d81389d8ae d963abaf5c dbe7a4b9da
-    dc6ef0507e dd7c4cffde e0fbe2c38c e1f8039019 e2022aec65 e25b5b42e8 e4b30a66f7 e51c88d362 e60912c6be
-    e65177d2bc e7be6730b5 e9a85a743c e9f271a201 eb0d55d575 ec898dc79b f133bfa08c f162d87048 f1782b2485
-    f2354b8437 f3df3f77cc f47147e97d f4d511c029 f5675016b9 f68a599fdf facb9ed96c fc022be3d7 fd4081ec6f
-    fd658ce68d fdc216f707 fe33d08e33
-    """.split()
+    01aaf8c72a 034c17368e 05dc4e8ffe 06fddfd321 070b135e06 09a8b36d91 0c4dc2135a 0c5c84e799 0fe29f57fe
+    10cbe8adc5 1193f65d0b 123ee05c38 127d82b423 13666ca737 139d4ac86e 14fa16ab41 15090fb4c5 150ceaa374
+    155316041e 18c00ff504 1a7049ec46 1acfc4c686 1b41eda22f 1bbd9017fc 1bdf1dfec5 1c67877397 1f6aeb16a3
+    221e06efbd 22c31e65d4 2376d25ffb 25b7755574 27dba38c65 2802574a78 28746e081b 2d64bfd4c8 2de3b23525
+    2ff59d1d24 30615051d2 3075a4986a 3119dc2b26 34302d7fc3 344b5ccdd3 347737f956 355e56144a 3605d938c8
+    383f9d3a44 3937fc8e29 3ad05e9dd8 3d434d9c24 3ff6bd0d8f 4253fafc6e 42f7d023c1 448b7bc60a 44c3386c4a
+    45d96fa0ec 47882b0784 481d15a86e 49da72b70e 4bde13dc01 4cd6b9de44 4d33180670 4eb190d533 4f7ec467c0
+    4ffc071917 50fe782248 51101b276b 51348090c7 51c0ffff95 51e5853616 53b7807574 55598bcc2e 567f77ce05
+    568e86ee44 5727f5af03 57487b32db 5955489817 5ad4d50fda 5c1539a64c 5c913f7f2c 5cdaef3cce 5d9c063244
+    5f5bba0004 607ae2b659 60a66f61b9 60cad74ecb 6421052e22 655d17df0b 65d0d59e30 65f4b111de 66b77eeaa7
+    670e3df7b2 68f569603a 6ad92be196 6caa71c6b6 713f948fae 732b95e66e 7417b6c897 789142209b 794578a49c
+    7af7f18969 7b1100a11d 7cd289103f 7deb2eb9ab 7e577d1355 80cee549e5 834c125a7e 843e019aef 84efc67125
+    853afdb270 856fda011e 877114ec97 880161fd26 88b1555abe 8d297b1560 8dd4fc99c3 8ed6583481 9161e87d04
+    91b0c6d864 9203ff2048 932940af18 93f46885d0 95dd978503 99f63ad5fb 9a83ed9e7e 9ad69a7db2 9b9ba7d8a6
+    9c3e5a8abf 9c54354640 9d76745367 9ec7c79113 9efa5ca03e a10b6aa7e6 a270adc593 a2a26950e8 a5076814d1
+    a5df250045 a5fbdb5b52 a6919ab0f2 a7ec418688 a98d4e5d69 a9b3287c5d aaf21723bb acb4feedff ae5905a926
+    b14248aceb b192068e7d b454170ab9 b5cba1776c b86c8bf748 b893827d99 b9b4821f9e ba3dc7e9a0 baaa2bc944
+    bcaef0aed4 be7ca46079 c1a53d1836 c1d9316b9f c2fd030b76 c330d29747 c53716e5ff c53b0dc6b2 c5d7012dbc
+    c9935b6f12 ca4230bc0d cba71c011d cbf0c5429a cc929fde2d cde7a6ea86 ce040fc4d0 cf90cfb438 d0067769e8
+    d24e49d0d5 d3ff778306 d43d47c538 d56a38965a d5f63bbc4e d963abaf5c da4747bfc5 dbe7a4b9da dc6ef0507e
+    e1f8039019 e2022aec65 e4b30a66f7 e60912c6be e65177d2bc e7be6730b5 e9f271a201 e9f63440ce eb0d55d575
+    ec898dc79b f133bfa08c f162d87048 f1782b2485 f3df3f77cc f47147e97d f4d511c029 f5675016b9 f68a599fdf
+    facb9ed96c fc022be3d7 fd4081ec6f fd658ce68d
+    """.split()  # noqa: SIM905
 )
 
 _SOUND_ALIKE = [
