@@ -56,7 +56,7 @@ class Game:
 
     _spec: GameSpec
     _is_reordered = False  # whether its maker listed the secrets in another order than that of `secrets`
-    _spare = ""  # see `spare_words`
+    _spare: Sequence[str] = ()  # see `spare_words`
 
     def __init_subclass__(cls, **options: Any) -> None:
         """The engines go by the game's definition, and so would ignore an override."""
@@ -299,7 +299,7 @@ class Game:
         vars(self).update(
             _spec=make_spec(Definition(**state["definition"], bulls=state["bulls"], table=table))
         )
-        _marked(self, state.get("is_reordered"), state.get("spare", ""))
+        _marked(self, state.get("is_reordered"), state.get("spare", ()))
 
     def __repr__(self) -> str:
         return repr(self._spec)
@@ -553,14 +553,14 @@ def game_of(spec: GameSpec) -> Game:
     return game
 
 
-def _marked(game: Game, is_reordered: object, spare: str = "") -> Game:
-    vars(game).update(_is_reordered=bool(is_reordered), _spare=spare)
+def _marked(game: Game, is_reordered: object, spare: Sequence[str] = ()) -> Game:
+    vars(game).update(_is_reordered=bool(is_reordered), _spare=tuple(spare))
     return game
 
 
-def spare_words(game: Game) -> list[str]:
-    """An assistant's last resort, the likeliest first. They are no codes, since most are no real words."""
-    return game._spare.split()
+def spare_words(game: Game) -> Sequence[str]:
+    """An assistant's last resort, in tiers with spaces between the words. They are no codes."""
+    return game._spare
 
 
 def spec_of(game: object) -> GameSpec:

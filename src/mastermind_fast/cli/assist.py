@@ -338,10 +338,10 @@ class Report(NamedTuple):
         with Meter("thinking"):
             guess, facts = None if helper.solved else helper.suggest(), self._facts()
         for number, board in enumerate(facts, 1):
-            if board.unlisted and not unlisted_remarks(helper.game, board.likeliest[:1]):
-                (tell if self.as_json else say)(
-                    f"Board {number}: " * (self.boards > 1) + _unlisted_remark(board)
-                )
+            is_listed = not unlisted_remarks(helper.game, board.likeliest[:1] * board.unlisted)
+            if board.unlisted and (is_listed or not board.solved):
+                remark = _unlisted_remark(board, "allowed" if is_listed else "doubtful")
+                (tell if self.as_json else say)(f"Board {number}: " * (self.boards > 1) + remark)
         if self.as_json:
             self._emit(guess, facts)
             return guess
@@ -485,11 +485,11 @@ def _what_is_left(board: BoardFacts) -> str:
     return f"{_NONE_FOUND} Check the rows, or go on."
 
 
-def _unlisted_remark(board: BoardFacts) -> str:
+def _unlisted_remark(board: BoardFacts, kind: str) -> str:
     words = ", ".join(board.likeliest[:4]) + f" and {board.at_least - 4:,} more" * (board.at_least > 4)
     fit = f"word {words} does" if board.left == 1 else f"words {words} do"
-    way_on = "" if board.solved else " Check the rows, or go on among the allowed words."
-    return f"No listed answer fits, but the allowed {fit}.{way_on}"
+    way_on = "" if board.solved else f" Check the rows, or go on among the {kind} words."
+    return f"No listed answer fits, but the {kind} {fit}.{way_on}"
 
 
 def _percent(chance: float) -> str:

@@ -4,7 +4,7 @@ The engines know nothing of either: they get a game with an edited list. No rule
 again, since every candidate answers it alike, so an unlisted word is not suggested.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -12,8 +12,8 @@ import numpy as np
 from .. import checks
 from ..errors import ContradictionError
 from .alphabet import spell
-from .definition import MAX_LETTERS, Definition, define_secrets
-from .history import History, Row, pairs_of, parse_history
+from .definition import MAX_LETTERS, Definition, define_secrets, define_words
+from .history import History, Row, narrow, pairs_of, parse_history
 from .numbering import Codes
 from .spec import GameSpec
 from .weights import with_masses
@@ -41,6 +41,22 @@ def admitted_rows(spec: GameSpec, history: History) -> tuple[GameSpec, tuple[Row
 def own_secrets(spec: GameSpec, wider: GameSpec, codes: Codes) -> Codes:
     """The numbers in `spec` of some secrets of the game that `admit` made of it."""
     return codes if wider is spec else spec.secrets[wider.secrets.searchsorted(codes)]
+
+
+def spare_fits(
+    spec: GameSpec, tiers: Iterable[str], history: Sequence[tuple[str, str]], refused: Iterable[str]
+) -> list[str]:
+    """If no code fits a history, the spare words that do, from the first tier that has any."""
+    if len(narrow(spec, parse_history(spec, history), np.arange(len(spec)))):
+        return []
+    guesses, accents = [guess for guess, _ in history], spec.definition.accents
+    struck = {spell(word, accents=accents) for word in refused}
+    for tier in tiers:
+        spare = GameSpec(define_words(tier.split(), guesses, spec.definition.scoring, accents=accents))
+        fitting = spare.codebook.texts(narrow(spare, parse_history(spare, history)))
+        if fitting := [word for word in fitting if spell(word, accents=accents) not in struck]:
+            return fitting
+    return []
 
 
 def edited(

@@ -17,14 +17,14 @@ from .. import checks
 from ..candidates import counting
 from ..errors import ContradictionError, MastermindError, TooLargeError, plural, quote
 from ..exports import public, short_repr
-from ..game import Game, game_of, spec_of
+from ..game import Game, game_of, spare_words, spec_of
 from ..model.definition import define_secrets
 from ..model.history import Row, history_reader, narrow, pairs_of, require_candidates, unlisted_fits
 from ..model.numbering import Codes
 from ..model.problem import Position, Problem, check_seed, rule_for, state_problem
 from ..model.rules import SAMPLED, Rule
 from ..model.spec import GameSpec, make_spec
-from ..model.unlisted import edited, unlisted_among
+from ..model.unlisted import edited, spare_fits, unlisted_among
 from ..model.weights import define_more_secrets
 from ..strategy import Strategy, tree_of
 from .host import PICKLE_VERSION, GameInProgress, check_version
@@ -162,7 +162,7 @@ class Assistant(GameInProgress):
 
     @property
     def unlisted(self) -> Any:
-        """Whether no secret fits, so that the candidates are the words that fit and may only be guessed."""
+        """Whether no secret fits, so that the candidates are words that may only be guessed, or spare ones."""
         return self._one_or_all([board.unlisted for board in self._boards])
 
     @property
@@ -267,8 +267,19 @@ class Assistant(GameInProgress):
         codes = {old: spec.codebook.number(text) for old, text in texts.items()}
         return spec, [tuple(Row(codes[guess], id_) for guess, id_ in rows) for rows in histories]
 
+    def _with_spare_words(
+        self, told: list[list[tuple[str, str]]], refused: tuple[str, ...]
+    ) -> tuple[GameSpec, list[tuple[Row, ...]]]:
+        """The game in which a board that no word fits may go on among spare ones, and the rows in it."""
+        spec = self._spec_for((guess for pairs in told for guess, _ in pairs), refused)
+        fits = (spare_fits(spec, spare_words(self.game), pairs, refused) for pairs in told)
+        spec = edited(spec, frozenset().union(*fits))
+        return spec, list(map(history_reader(spec), told))
+
     def _go_to(self, spec: GameSpec, histories: Sequence[tuple[Row, ...]], refused: tuple[str, ...]) -> None:
         """The only change of state. Its last statements make it, after all that can fail."""
+        if spare_words(self.game):
+            spec, histories = self._with_spare_words([_as_texts(spec, rows) for rows in histories], refused)
         present = self._boards if spec is self._spec else [_ListedBoard(spec)] * self._count
         boards = {board.rows: board for board in present}
         for index, (board, rows) in enumerate(zip(present, histories, strict=True)):

@@ -21,7 +21,7 @@ _logger = logging.getLogger("mastermind_fast")
 
 class WordList(NamedTuple):
     weights: dict[str, int]  # of the secrets
-    spare: str  # what no dictionary vouches for, the likeliest first, with spaces between
+    spare: list[str]  # doubtful words in tiers, the likeliest first, each with spaces between its words
     accents: bool
 
 

@@ -26,8 +26,8 @@ class _Entry(NamedTuple):
     most: int
 
 
-def derive(code: str, length: int) -> tuple[dict[str, int], str]:
-    """The weights of the secrets, and the spare words."""
+def derive(code: str, length: int) -> tuple[dict[str, int], list[str]]:
+    """The weights of the secrets, and the spare words in tiers, by how many dictionaries have them."""
     language, sources = LANGUAGES[code], _Sources(code)
     shape = re.compile(f"[{language.letters}]{{{length}}}")
     marked = [word.stem for word in hunspell().dic.words if hunspell().aff.NOSUGGEST in word.flags]
@@ -47,7 +47,8 @@ def derive(code: str, length: int) -> tuple[dict[str, int], str]:
             weights[text] = max(weights.get(text, 0), weight)
         elif not any(one.suspects(word) for one in filters):
             spare.setdefault(key, entry.dictionaries)
-    return weights, " ".join(sorted((key for key in spare if key not in shown), key=lambda key: -spare[key]))
+    tiers = ([key for key in spare if spare[key] == count and key not in shown] for count in (2, 1, 0))
+    return weights, [" ".join(tier) for tier in tiers if tier]
 
 
 @cache
