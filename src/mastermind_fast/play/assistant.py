@@ -162,7 +162,7 @@ class Assistant(GameInProgress):
 
     @property
     def unlisted(self) -> Any:
-        """Whether no secret fits, so that the candidates are words that may only be guessed, or spare ones."""
+        """Whether no secret fits, so that the candidates are guess-only words, or else spare ones."""
         return self._one_or_all([board.unlisted for board in self._boards])
 
     @property
