@@ -38,6 +38,13 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 switch.ALLOWANCE = -1
 
 
+@pytest.fixture(scope="session", autouse=True)
+def word_cache(tmp_path_factory):
+    """Keep the word lists of a test run out of the user's cache folder."""
+    with mock.patch("platformdirs.user_cache_path", return_value=tmp_path_factory.mktemp("words")):
+        yield
+
+
 class Ran(NamedTuple):
     code: int
     out: str

@@ -2,7 +2,6 @@ import doctest
 import json
 import re
 import shlex
-from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -43,8 +42,6 @@ def test_the_bounds_of_the_openers_are_those_of_the_results_file():
 
 
 def test_the_commands_of_the_readme(run):
-    Path("words.txt").write_text("crane\ngrace\nslate\ntrace\n")
-    Path("mots.txt").write_text("élire\nfêter\n", "utf-8")
     lines = re.findall("(?m)^mastermind (.*)", (ROOT / "README.md").read_text("utf-8"))
     assert lines
     for line in lines:
