@@ -46,13 +46,18 @@ def own_secrets(spec: GameSpec, wider: GameSpec, codes: Codes) -> Codes:
 def spare_fits(
     spec: GameSpec, tiers: Iterable[str], history: Sequence[tuple[str, str]], refused: Iterable[str]
 ) -> list[str]:
-    """If no code fits a history, the spare words that do, from the first tier that has any."""
+    """If no code fits a history scored by place, the spare words that do, from the first tier with any."""
     if len(narrow(spec, parse_history(spec, history), np.arange(len(spec)))):
         return []
     guesses, accents = [guess for guess, _ in history], spec.definition.accents
     struck = {spell(word, accents=accents) for word in refused}
+    rows = [zip(spell(guess, accents=accents), marks, strict=True) for guess, marks in history]
+    greens = {place: letter for row in rows for place, (letter, mark) in enumerate(row) if mark == "G"}
     for tier in tiers:
-        spare = GameSpec(define_words(tier.split(), guesses, spec.definition.scoring, accents=accents))
+        words = [word for word in tier.split() if all(word[at] == letter for at, letter in greens.items())]
+        if not words:
+            continue
+        spare = GameSpec(define_words(words, guesses, spec.definition.scoring, accents=accents))
         fitting = spare.codebook.texts(narrow(spare, parse_history(spare, history)))
         if fitting := [word for word in fitting if spell(word, accents=accents) not in struck]:
             return fitting
