@@ -279,3 +279,17 @@ def test_a_feedback_is_described_in_any_spelling():
     assert "0 in place" in mm.Game(scoring="black").describe(0)
     with pytest.raises(mm.InvalidFeedbackError):
         CLASSIC.describe((3, 1))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "My previous guess, 1122, resulted in 2 black. Is the feedback wrong?",
+        "To sum up:\n- First guess: 1122 → 1 black, 0 white\nSo 3344 or 5566 could",
+        "1. **First Guess: 1122**\n   - **Result:** 0 bulls, 1 cow\nNow 3344 or",
+        "GUESS: 1122 didn't work, and 3344 would",
+    ],
+)
+def test_a_code_that_is_only_recalled_is_no_guess(reply):
+    assert mm.Game().read_guess(reply) is None
+    assert mm.Game().read_guess(f"{reply}\nI think my guess is 1344 -> 2 parts.") == "1344"

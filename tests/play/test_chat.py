@@ -10,6 +10,7 @@ import sys
 import gymnasium
 import pytest
 from graded import expected_moves, random_guesses
+from own_games import higher_or_lower, odd_game
 from support import secrets_of, text_of
 
 import mastermind_fast as mm
@@ -27,7 +28,8 @@ GAMES = {
     "hard words": (RHYMES, True),
 }
 NOISE = ["", "no idea", "<guess>雪</guess>", "<guess>0</guess>", "<think>", "\ud800", "<guess>zzzzz</guess>"]
-each_game = pytest.mark.parametrize(("game", "hard"), GAMES.values(), ids=GAMES)
+WITH_TABLES = GAMES | {"numbers": (higher_or_lower(20), False), "odd names": (odd_game(), False)}
+each_game = pytest.mark.parametrize(("game", "hard"), WITH_TABLES.values(), ids=WITH_TABLES)
 
 
 def played(game, secret, replies, **options):
@@ -42,8 +44,8 @@ def random_replies(game, rng, count):
     return [rng.choice([f"<guess>{rng.choice(codes)}</guess>"] * 20 + NOISE) for _ in range(count)]
 
 
-@each_game
-def test_moves_are_those_of_the_reference_and_of_grade(game, hard):
+@pytest.mark.parametrize(("game", "hard"), GAMES.values(), ids=GAMES)
+def test_moves_are_those_of_the_reference(game, hard):
     rng = random.Random(1)
     for _ in range(8):
         guesses = random_guesses(game, secret := rng.choice(secrets_of(game)), rng, 6)
@@ -52,7 +54,6 @@ def test_moves_are_those_of_the_reference_and_of_grade(game, hard):
         for move, wanted in zip(moves, expected_moves(game, secret, guesses, hard), strict=True):
             assert move.feedback == wanted["feedback"]
             assert vars(move) | {"feedback": None} == pytest.approx(wanted | {"feedback": None})
-        assert [chat.moves] == mm.grade(game, [chat.secret], [chat.messages], hard=hard)
 
 
 @each_game
@@ -62,6 +63,7 @@ def test_two_secrets_that_fit_the_same_feedback_give_the_same_messages(game, har
     for _ in range(25):
         replies, seed = random_replies(game, rng, rng.randrange(5)), rng.randrange(1000)
         chat = played(game, None, replies, hard=hard, max_guesses=4, seed=seed)
+        assert [chat.moves] == mm.grade(game, [chat.secret], [chat.messages], hard=hard)
         fitting = game.decode(game.candidates([(m.guess, m.feedback) for m in chat.moves if m.valid]))
         for secret in [text for text in fitting if text != chat.secret][:4]:
             twin, twins = played(game, secret, replies, hard=hard, max_guesses=4), twins + 1
@@ -108,6 +110,11 @@ def test_a_fault_is_told_without_advice_on_options():
     chat = played(mm.Game.from_words(["café", "cave"]), "cave", ["<guess>cafe</guess>", "x" * 10**5])
     assert chat.messages[2]["content"].endswith("did you mean café? You have 9 guesses left.")
     assert "count from 0" not in played(mm.Game(), "1111", ["<guess>0123</guess>"]).messages[2]["content"]
+
+
+def test_a_word_that_is_not_listed_is_invalid():
+    chat = played(RHYMES, "watch", ["<guess>bathc</guess>"])
+    assert "'bathc' is not in this game's list of words" in chat.messages[-1]["content"]
 
 
 def test_any_reply_is_taken_and_none_changes_a_game_that_is_over():

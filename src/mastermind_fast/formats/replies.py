@@ -32,6 +32,10 @@ _LABEL = re.compile(
     r"(?!\w| ?[:=]| is\b| will be\b| #?\d\d?:)",
     re.IGNORECASE | re.MULTILINE,
 )
+_RECALLED = re.compile(  # after a code that was played earlier: what came of it
+    r"[*_`\"',:) ]{0,6}(?:(?:resulted|gave|yielded|didn't|was not)\b"
+    r"|(?:\N{RIGHTWARDS ARROW}|->|\n {0,4}[-*] [*_]{0,2}Result:[*_]{0,2}) \d\d? (?:bull|cow|black|white))"
+)
 _LINE_OPENING = re.compile(rf"[\W\d_]*{_WHICH}", re.IGNORECASE)
 _CLAUSE_END = re.compile(r" *(?:[^\w '-]|- |$|(?:because|since)\b)")
 _QUOTES = set("*_`$\"'\u2018\u2019\u201c\u201d\u201e\xab\xbb\u300c\u300d")  # and the marks of emphasis
@@ -122,7 +126,8 @@ class ReplyReader:
         is_recalled = label["numbered"] and self._undressed(
             rest[end:].partition("\n")[0]
         )  # with its feedback
-        if label["unmeant"] or is_recalled or any(map(str.isalnum, rest[:start])):
+        is_past = label["unmeant"] or is_recalled or _RECALLED.match(rest, end)
+        if is_past or any(map(str.isalnum, rest[:start])):
             return ""
         if not self._is_like_prose:
             return content if self._is_attempt(content) else ""
@@ -153,14 +158,17 @@ class ReplyReader:
     def _only_code(self, text: str) -> str | None:
         if self._has_words:
             return None
-        runs = {run for _, _, run in self._runs(text) if self._spec.pegs <= len(run) <= self._longest_guess}
+        found = [one for one in self._runs(text) if self._spec.pegs <= len(one[2]) <= self._longest_guess]
+        runs = {run for _, _, run in found}
         symbols = set(self._alphabet.symbols)  # "face" is prose, even where A to F are symbols
         rows = {
             tuple(map(fold, self._pegs(run))): run
             for run in runs
             if self._is_row(run) and (not run.isalpha() or symbols >= set(run))
         }
-        return rows.popitem()[1] if len(rows) == 1 else None
+        if len(rows) != 1 or any(_RECALLED.match(text, end) and self._is_row(run) for _, end, run in found):
+            return None
+        return rows.popitem()[1]
 
     def _runs(self, text: str) -> Iterator[tuple[int, int, str]]:
         """The start, end and text of each token, but single pegs that are evenly set apart are one run."""
