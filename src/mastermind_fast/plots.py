@@ -163,7 +163,7 @@ def partitions(game: Game, guesses: Iterable[str], path: Source) -> None:
     for row, column in np.argwhere(sizes):
         ink = "white" if sizes[row, column] > 0.55 * sizes.max() else "black"
         axes.text(column, row, str(sizes[row, column]), ha="center", va="center", fontsize=7, color=ink)
-    slant, side = (30, "right") if max(map(len, names)) * len(names) > 100 else (0, "center")
+    slant, side = (30, "right") if max(map(len, names)) > 6 else (0, "center")
     axes.set_xticks(range(len(names)), names, size=8, parse_math=False, rotation=slant, ha=side)
     axes.set_yticks(range(len(guesses)), guesses, parse_math=False)
     axes.set(xlabel=label, ylabel="first guess, the best first")

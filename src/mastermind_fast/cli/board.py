@@ -19,6 +19,7 @@ from ..errors import MastermindError, plural, quote
 from ..formats.files import name_of
 from .meter import notify
 from .options import Command, several
+from .terminal import parsed
 
 _SCORINGS = mm.read.choices("scoring")
 _DEFAULT_SCORING = mm.Game().scoring
@@ -44,12 +45,13 @@ class BoardOptions:
     weights: str | None = None
     colour_weights: str | None = None
     common: int | None = None
+    table: str | None = None
     columns: mm.read.Columns = field(default_factory=mm.read.Columns, compare=False)
 
     @property
     def files(self) -> list[str | None]:
         """What these options read, and so no output may replace."""
-        return [self.words, self.guesses, self.secrets, self.weights]
+        return [self.words, self.guesses, self.secrets, self.weights, self.table]
 
     def check_columns(self) -> None:
         """Refuse a `--column` that named nothing. Call it once all the files are read."""
@@ -63,6 +65,8 @@ class BoardOptions:
 
     def game_before_secrets(self) -> mm.Game:
         """For the commands that pass `--secrets` to a solver as its `secrets`."""
+        if self.table is not None:
+            return self._weighted(self._table_game(self.table))
         if self.kind == "wordle" and self.words is None:
             return self._weighted(self._wordle())
         if self.language is not None:
@@ -154,6 +158,14 @@ class BoardOptions:
         accents, repeats = not self.ignore_accents, not self.no_repeats
         return mm.Game.from_words(words, guesses=guesses, accents=accents, repeats=repeats, **self._rules())
 
+    def _table_game(self, path: str) -> mm.Game:
+        if self != BoardOptions(table=path, secrets=self.secrets, weights=self.weights, common=self.common):
+            raise MastermindError(
+                "--table sets the codes and the feedback, so of the board options it takes only --secrets, "
+                "--weights, --common and --column"
+            )
+        return mm.read.table(path)
+
     def _rules(self) -> dict[str, Any]:
         usual = "by-place" if self.kind == "wordle" else _DEFAULT_SCORING
         return {"guess_repeats": self.guess_repeats, "scoring": self.scoring or usual}
@@ -240,6 +252,9 @@ def board_options(command: Command) -> Command:
         click.option(
             "--guess-repeats", is_flag=True, help="Guesses may repeat a colour, though secrets may not."
         ),
+        click.option(
+            "--table", metavar="FILE", help="Your own game: CSV with a row a guess, and a column a secret."
+        ),
         click.option("--secrets", metavar="FILE", help="Only the secrets in this file are possible."),
         click.option(
             "--scoring",
@@ -281,7 +296,11 @@ def read_opening(game: mm.Game, texts: Sequence[str]) -> list[str]:
             listed = [mm.read.code(game, part) for part in text.replace(",", " ").split()]
         except MastermindError:
             listed = []
-        opening += listed if len(listed) > 1 else [mm.read.guess(game, text)]
+        opening += (
+            listed
+            if len(listed) > 1 and not parsed(mm.read.code, game, text)
+            else [mm.read.guess(game, text)]
+        )
     return opening
 
 
