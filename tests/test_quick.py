@@ -102,3 +102,11 @@ def test_a_cluster():
     local = {"processes": True, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=1, **local) as cluster, Client(cluster, set_as_default=False) as client:
         assert mm.solve(GAME, executor=client.get_executor()).total == KNUTH
+
+
+def test_wordle_is_derived_from_the_word_packages(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path)
+    helper = mm.Assistant(mm.Game.wordle())
+    helper.tell("crane", "GG-GG")
+    assert helper.suggest() == "crone"
+    assert mm.Game.wordle() == helper.game

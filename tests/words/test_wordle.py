@@ -62,11 +62,12 @@ def banned_in(code):
 
 def check_is_clean(code, game):
     banned, words = banned_in(code), offered(game)
-    plurals = {word + "s" for word in banned} - set(offensive.EXCEPTIONS.get(code, "").split())
+    ending = "s" if "s" in LANGUAGES[code].plurals.split() else ""
+    plurals = {word + ending for word in banned} - set(offensive.EXCEPTIONS.get(code, "").split())
     assert any(len(word) == game.pegs for word in banned) or code == "uk"
     # Digests, so that a failure prints none of the words.
     assert not {offensive.digest(code, word) for word in words & (banned | plurals)}
-    stems = words | {word.removesuffix("s") for word in words}
+    stems = words | {word.removesuffix(ending) for word in words}
     assert not {offensive.digest(code, word) for word in stems} & offensive.ADDITIONS
 
 
