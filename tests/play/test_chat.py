@@ -6,6 +6,7 @@ import pickle
 import random
 import subprocess
 import sys
+from unittest import mock
 
 import gymnasium
 import pytest
@@ -136,6 +137,14 @@ def test_a_copy_plays_on_by_itself(clone):
     assert len(chat.moves) == 2 and not chat.won and other.won
     assert [chat.reply(reply) for reply in ("climb", "batch", "watch")] == moves
     assert chat.messages == other.messages and b"mastermind_fast." not in pickle.dumps(chat)
+
+
+def test_a_reply_that_is_interrupted_changes_nothing():
+    chat = mm.Chat(mm.Game(), "3632")
+    interrupting = mock.patch("mastermind_fast.play.chat.grade_turn", side_effect=KeyboardInterrupt)
+    with interrupting, pytest.raises(KeyboardInterrupt):
+        chat.reply("3632")
+    assert chat.reply("3632").won and len(chat.messages) == 3
 
 
 def test_a_board_too_large_to_count_is_played_without_counts():

@@ -122,14 +122,17 @@ class Chat:
         spec, text, row = spec_of(self.game), _text_of(text), None
         if self.over:
             return grade_turn(spec, self._rows, None)
+        host = copy(self._host)  # so that Ctrl-C during a long count changes nothing
         try:
             code = reader_of(spec).read(text)
-            feedback = self._host.answer(spec.codebook.text(code))
+            feedback = host.answer(spec.codebook.text(code))
             outcome: Row | str = (row := Row(code, spec.scoring.read(feedback)))
         except MastermindError as fault:
             outcome = str(fault)
         move = grade_turn(spec, self._rows, row)
-        self._texts += text, tell_turn(spec, len(self._moves) + 1, self._max_guesses, outcome)
+        answer = tell_turn(spec, len(self._moves) + 1, self._max_guesses, outcome)
+        self._host = host
+        self._texts += text, answer
         self._rows += [row] if row else []
         self._moves.append(move)
         return move
@@ -157,7 +160,7 @@ class Chat:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = check_version(state)
-        self._host, self._max_guesses, self._hard = copy(state["host"]), state["max_guesses"], state["hard"]
+        self._host, self._max_guesses, self._hard = state["host"], state["max_guesses"], state["hard"]
         self._texts, self._moves = list(state["texts"]), list(state["moves"])
         self._rows = list(parse_history(spec_of(self.game), self._host.history))
 

@@ -194,6 +194,11 @@ class Host(GameInProgress):
         shown = "".join(mode for mode, is_on in modes.items() if is_on)
         return f"<Host of {self.game!r}{shown}: {self._standing()}>"
 
+    def __copy__(self) -> "Host":
+        """`answer` replaces the boards and never changes them, so a copy need not replay its turns."""
+        vars(twin := object.__new__(type(self))).update(vars(self))
+        return twin
+
     def __getstate__(self) -> dict[str, Any]:
         return {
             "version": PICKLE_VERSION,
