@@ -62,11 +62,14 @@ def random_table(size: int) -> None:
     print(f"{making:.2f} {solving:.2f}")
 
 
-def main(wordle: list[Path] | None, sizes: list[int], rounds: int) -> None:
+def main(wordle: list[Path] | None, sizes: list[int], rounds: int, prove: bool) -> None:
     heading("job", "total", "built in, s", "table, s", "ratio")
     games = [mm.Game(), as_table(mm.Game())]
     expect(beside("4x6, minimax", games, lambda game: mm.solve(game, workers=1), rounds), 5801)
-    expect(beside("4x6, optimal", games, lambda game: mm.optimal(game, workers=1), rounds), 5625)
+    name = "4x6, optimal after 1123"
+    expect(beside(name, games, lambda game: mm.optimal(game, opening=["1123"], workers=1), rounds), 5625)
+    if prove:
+        expect(beside("4x6, optimal", games, lambda game: mm.optimal(game, workers=1), 0), 5625)
     if wordle:
         answers, guesses = (path.read_text().split() for path in wordle)
         games = [words := mm.Game.from_words(answers, guesses=guesses, scoring="wordle"), as_table(words)]
@@ -85,9 +88,10 @@ if __name__ == "__main__":
     parser.add_argument("--wordle", type=Path, nargs=2, metavar=("ANSWERS", "GUESSES"))
     parser.add_argument("--sizes", type=int, nargs="*", default=[100, 2_000, 20_000], metavar="NAMES")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--prove", action="store_true", help="search all 1,296 openers too, for minutes")
     parser.add_argument("--only", type=int, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.only:
         random_table(arguments.only)
     else:
-        main(arguments.wordle, arguments.sizes, arguments.rounds)
+        main(arguments.wordle, arguments.sizes, arguments.rounds, arguments.prove)

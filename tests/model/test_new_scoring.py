@@ -5,7 +5,7 @@ from unittest import mock
 import numpy as np
 import pytest
 from batches import history_of, random_games
-from support import RULES, as_reference, codes_of, same_tree, text_of
+from support import RULES, as_reference, codes_of, same_tree, text_of, weights_of
 
 import mastermind_fast as mm
 from mastermind_fast import reference
@@ -42,6 +42,17 @@ def game(scorings):
 @pytest.mark.parametrize("rule", RULES)
 def test_solve(game, rule):
     assert as_reference(mm.solve(game, rule)) == reference.solve(codes_of(game), rule)
+
+
+@pytest.mark.parametrize("consistent", [False, True])
+@pytest.mark.parametrize("repeats", [True, False])
+def test_weights(game, repeats, consistent):
+    game = mm.Game(3, 5, repeats=repeats, scoring=game.scoring).with_weights(colours=[5, 1, 3, 2, 4])
+    codes, given = codes_of(game), {"weights": weights_of(game), "consistent": consistent}
+    tree = reference.solve(codes, "entropy", **given)
+    assert as_reference(mm.solve(game, "entropy", consistent=consistent)) == tree
+    best = mm.optimal(game, secrets=range(1, len(game), 13), consistent=consistent)
+    assert (best.total,) == reference.optimum(codes, secrets=codes[1::13], **given)
 
 
 def test_optimal_and_review(game):

@@ -113,7 +113,8 @@ class TableMaker:
         self.secrets = checked_texts(secrets, "secret")
         check_size(len(self.secrets), len(self.secrets))
         self._columns = {secret: column for column, secret in enumerate(self.secrets)}
-        self._rows: dict[str, bytes] = {}
+        self._names: dict[str, None] = {}
+        self._rows = bytearray()
         self._ids: dict[str, int] = {}  # in the order in which the labels come
 
     def columns_among(self, names: Iterable[str]) -> Codes:
@@ -124,8 +125,8 @@ class TableMaker:
         return np.array([numbers[secret] for secret in self.secrets])
 
     def add(self, guess: str, row: object) -> None:
-        check_size(len(self._rows) + 1, len(self.secrets))
-        if fault := "has a row already" if guess in self._rows else _fault_of(guess):
+        check_size(len(self._names) + 1, len(self.secrets))
+        if fault := "has a row already" if guess in self._names else _fault_of(guess):
             raise MastermindError(f"the name {quote(guess)} {fault}")
         cells = _listed(row, f"a row of cells for {quote(guess)}", width := len(self.secrets))
         if len(cells) < width:
@@ -143,7 +144,8 @@ class TableMaker:
             if (label := str(labels[index])) not in self._ids:
                 self._admit(label, _cell(guess, self.secrets[np.argmax(which == index)]))
             ids[index] = self._ids[label]
-        self._rows[guess] = ids.take(which).tobytes()
+        self._names[guess] = None
+        self._rows += ids.take(which).data
 
     def _admit(self, label: str, cell: str) -> None:
         if label == WIN:
@@ -158,14 +160,12 @@ class TableMaker:
 
     def definition(self) -> Definition:
         """Columns and labels are sorted, so that the same table is the same game however it was given."""
-        names, labels = tuple(self._rows), sorted(self._ids, key=_by_value)
+        names, labels = tuple(self._names), sorted(self._ids, key=_by_value)
         columns, ids = self.columns_among(names), np.full(256, len(labels), np.uint8)
         ids[[self._ids[label] for label in labels]] = np.arange(len(labels))
-        given, cells = np.empty((len(names), len(columns)), np.uint8), io.BytesIO()
-        for name, row in zip(names, given, strict=True):
-            row[:] = np.frombuffer(self._rows.pop(name).translate(ids.data), np.uint8)
+        given, cells = np.frombuffer(self._rows, np.uint8).reshape(len(names), -1), io.BytesIO()
         for some in np.array_split(np.argsort(columns), -(-len(columns) // 64)):
-            cells.write(given.take(some, axis=1).T.tobytes())
+            cells.write(given.take(some, axis=1).T.tobytes().translate(ids.data))
         return _game_of(
             Table(names, (*labels, WIN), np.sort(columns).astype("<i8").tobytes(), cells.getvalue())
         )
