@@ -332,7 +332,7 @@ def games(
     [('1', [('1122', Feedback(black=1, white=0))], [{'player': 'Ann'}])]
     """
     with _columns(columns) as names:
-        return logs.read_games(path, spec_of(game), names, by, _given(game, secret), _texts(guesses))
+        return logs.read_games(path, spec_of(game), names, by, *_given_and_played(game, secret, guesses))
 
 
 def replies(
@@ -366,7 +366,7 @@ def share(
         game: The game that was played.
         text: What was pasted. It may hold the guesses too.
         guesses: Any further guesses, each alone or with its feedback.
-        secret: The answer.
+        secret: The answer. If it is the last of `guesses`, it need not be listed.
 
     Returns:
         A `LoggedGame`.
@@ -378,8 +378,17 @@ def share(
     lines = enumerate(_texts([text])[0].splitlines(), 1)
     found = records.Records("share text", Columns(), [], [], None, "".join(spec_of(game).definition.symbols))
     return logs.read_share(
-        found.source, spec_of(game), found.from_lines(lines), _given(game, secret), _texts(guesses)
+        found.source, spec_of(game), found.from_lines(lines), *_given_and_played(game, secret, guesses)
     )
+
+
+def _given_and_played(game: Game, text: str | None, guesses: Iterable[str]) -> tuple[str | None, list[str]]:
+    """An unlisted secret may be a slip, unless it is typed again as the guess that won."""
+    played, book = _texts(guesses), spec_of(game).codebook
+    is_winner = book.listed and text is not None and played[-1:] == [text]
+    if is_winner and (word := book.played(text)) not in book.listed:
+        return word, played
+    return _given(game, text), played
 
 
 def _given(game: Game, text: str | None) -> str | None:

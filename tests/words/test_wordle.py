@@ -259,6 +259,13 @@ def test_a_later_hint_imports_no_word_package_and_no_numba(game):
 # The commands
 
 
+def test_a_game_that_an_unlisted_word_won_is_reviewed(game, run):
+    assert mm.read.share(game, guesses=["lemon", "tokyo"], secret="tokyo").history[0] == ("lemon", "---Y-")
+    ran = run("review", *WORDLE, "--json", "--secret", "tokyo", "soare", "lemon", "tokyo")
+    assert [move["guess"] for move in ran.objects] == ["soare", "lemon", "tokyo"]
+    assert run("review", *WORDLE, "--secret", "lemno", "soare", "lemon").code == 2
+
+
 def test_own_words_are_scored_by_place(run, tmp_path):
     (tmp_path / "own.txt").write_text("crane\nslate\n")
     assert "crane" in run("assist", *WORDLE, "--words", "own.txt", "slate:--G-G").out

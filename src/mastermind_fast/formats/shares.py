@@ -75,7 +75,7 @@ def _joined(line: str) -> str:
 def told_by(spec: GameSpec, secret: str, row: Told, number: Callable[[str], int]) -> Told:
     """A row with the feedback that the secret gives. Any that it had must be the same."""
     book, short = spec.codebook, spec.scoring.short
-    if book.listed and row.guess not in book.listed:
+    if book.listed and not {row.guess, secret} <= book.listed:
         spelt = [spell(word, accents=spec.definition.accents) for word in (row.guess, secret)]
         colours = np.unique(spelt, return_inverse=True)[1].astype(np.uint8)  # any numbering of letters serves
         id_ = int(spec.scoring.score(*colours.reshape(2, -1, 1))[0])
