@@ -15,7 +15,7 @@ from mastermind_fast import cli
 from mastermind_fast.model.scorings import SCORINGS
 from mastermind_fast.runtime import switch
 from mastermind_fast.search.exact import branching, nodes, optimiser, tasks
-from mastermind_fast.search.greedy import builder
+from mastermind_fast.search.greedy import builder, compiled
 from mastermind_fast.simd import tables
 
 SHARES = 16
@@ -99,6 +99,7 @@ def path(request, monkeypatch):
     """Send small games down each of the ways that large ones take, cut into many tasks."""
     if request.param != "matrix":
         monkeypatch.setattr(tables, "SMALL", 0)
+        monkeypatch.setattr(compiled, "SMALL", 0)
         monkeypatch.setattr(tables, "MAX_MATRIX_BYTES", 0)
         monkeypatch.setattr(tasks, "MATRIX_UP_TO", 0)
         monkeypatch.setattr(builder, "_LEAST_PAIRS", 1000)
