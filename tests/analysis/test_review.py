@@ -220,9 +220,11 @@ GAMES = {
 def test_a_column_named_game_makes_a_batch(run):
     ran = run("review", "-", "--json", typed=LOG)
     wanted = [
-        {"game": name} | vars(move) | {"feedback": list(move.feedback), "sampled": []}
+        {"game": name, "turn": turn, "Player": "bob" if name == "b" else "ann"}
+        | vars(move)
+        | {"feedback": list(move.feedback), "sampled": []}
         for name, history in GAMES.items()
-        for move in mm.review(CLASSIC, history)
+        for turn, move in enumerate(mm.review(CLASSIC, history), 1)
     ]
     assert (ran.code, ran.objects) == (0, wanted)
     lines = run("review", "-", typed=LOG).out.splitlines()

@@ -67,7 +67,7 @@ def test_each_way_to_tell_a_game(arguments, text, run):
     moves = run("review", *arguments.split(), *WORDLE, "--json", typed=text).objects
     wanted = enumerate(mm.review(GAME, HISTORY, effort="bits"), 1)
     assert [{name: move[name] for name in move if name != "log_turn"} for move in moves] == [
-        {"turn": turn, **vars(move), "sampled": []} for turn, move in wanted
+        {"game": None, "turn": turn, **vars(move), "sampled": []} for turn, move in wanted
     ]
 
 

@@ -144,9 +144,8 @@ def show_replies(game: mm.Game, moves: Sequence[mm.GradedMove]) -> None:
 def rows_of(game: mm.Game, one: mm.LoggedGame, moves: Sequence[Any], *, is_flat: bool) -> Iterator[Figures]:
     """A row for each move. A column of the log whose name is taken gets log_ before it."""
     short, has_pegs = cache(game.notation.short), isinstance(game.feedbacks[0], mm.Feedback)
-    named = {"game": one.name} if is_flat or one.name is not None else {}
     for turn, (move, others) in enumerate(zip(moves, one.columns, strict=True), 1):
-        row = {**named, "turn": turn, **vars(move)}
+        row = {"game": one.name, "turn": turn, **vars(move)}
         if is_flat and move.feedback is not None:
             row["feedback"] = short(move.feedback)
         if is_flat and has_pegs:
