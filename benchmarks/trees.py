@@ -29,6 +29,7 @@ OPTIMA = [10076, 5625, 11228, 20471, 34666, 13496, 36721, 17281, 8715, 26274]
 TOTALS = dict(zip(JOBS, [*OPTIMA, 58103, 183775, 248146, 1595582, 5124234, 10658126], strict=True))
 PROGRAM = """
 import time, zlib, mastermind_fast as mm
+import measure  # so that the warm-up reaches the kernels
 for game in mm.Game(3, 3), mm.Game(5, 5):
     mm.{call}(game, history=[('1' * game.pegs, (0, 0))])
 start = time.perf_counter()
@@ -39,11 +40,11 @@ print(seconds, found.total, tree)
 """
 
 
-def run(job: str, checkout: Path) -> tuple[float, list[str]]:
+def run(job: str, checkout: Path) -> tuple[float, list[str], int]:
     program = PROGRAM.format(call=job[3 : job.index("(")], job=job)
-    output, _, _ = process(["-c", program], env=importing(checkout))
+    output, _, peak = process(["-c", program], env=importing(checkout), cwd=Path(__file__).parent)
     seconds, *answer = output.split()
-    return float(seconds), answer
+    return float(seconds), answer, peak
 
 
 if __name__ == "__main__":
@@ -51,17 +52,17 @@ if __name__ == "__main__":
     parser.add_argument("--beside", type=Path, metavar="DIR")
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"any of {', '.join(JOBS)}")
     given = parser.parse_args()
-    checkouts = [Path(__file__).parent.parent, *filter(None, [given.beside])]
+    checkouts = [one.resolve() for one in (Path(__file__).parent.parent, given.beside) if one]
     if not (checkouts[-1] / "src" / "mastermind_fast").is_dir() or not {*given.jobs} <= {*JOBS}:
         parser.error("name a checkout of this project, and only jobs that --help lists")
-    heading("work", "total", "seconds", *(["the other's", "ratio"] if given.beside else []))
+    heading("work", "total", "seconds", "peak MB", *(["the other's", "ratio"] if given.beside else []))
     for name in given.jobs or JOBS:
         rounds, end = [], time.perf_counter() + ROUNDS_SECONDS
         while len(rounds) < ROUNDS and time.perf_counter() < end:
-            times, answers = zip(*(run(JOBS[name], checkout) for checkout in checkouts), strict=True)
+            times, answers, peaks = zip(*(run(JOBS[name], checkout) for checkout in checkouts), strict=True)
             expect(answers[0], answers[-1])
             expect(int(answers[0][0]), TOTALS[name])
             rounds.append(times)
         ours, *theirs = map(statistics.median, zip(*rounds, strict=True))
         beside = [f"{theirs[0]:.3g}", f"{theirs[0] / ours:.2f}"] if theirs else []
-        row(name, TOTALS[name], f"{ours:.3g}", *beside)
+        row(name, TOTALS[name], f"{ours:.3g}", peaks[0], *beside)
