@@ -12,7 +12,20 @@ from numpy.typing import NDArray
 
 from ....jit.decorators import F, body_of, inline, kernel
 from ....simd.arrays import CodeList, GameTables, Int, Ints, Scratch, as_int, blocks_for
-from ....simd.lanes import LANES, bits, float_bits, is_set, lanes, least, load, lowest_bit, most, store, where
+from ....simd.lanes import (
+    LANES,
+    Lanes,
+    bits,
+    float_bits,
+    is_set,
+    lanes,
+    least,
+    load,
+    lowest_bit,
+    most,
+    store,
+    where,
+)
 from ....simd.parts import RUN, count_parts
 from ....simd.split import score_members
 from .clashes import Steps, crowding, set_steps, sum_steps, take_back_credits
@@ -109,6 +122,13 @@ def after_guess(
     return cost, largest
 
 
+@inline
+def as_floats(costs: Lanes) -> Lanes:
+    """By two exact halves, since AVX2 and NEON would convert 64 bits a lane at a time. Costs have 48."""
+    high, low = lanes(costs >> 24, np.int32), lanes(costs & 0xFFFFFF, np.int32)
+    return lanes(high, np.float32) * 2.0**24 + lanes(low, np.float32)
+
+
 @kernel(compact=True)
 def weigh_moves(
     weights: Weights,
@@ -150,7 +170,7 @@ def weigh_moves(
                     )
             floors = load(moves.floors, block)
         floors = where(sums < scale.limit, floors, NEVER)
-        promise = lanes(floors - scale.zero, np.float32) + crowding(weights.steps, weights.of, members)
+        promise = as_floats(floors - scale.zero) + crowding(weights.steps, weights.of, members)
         priorities = where(floors < cutoff, float_bits(promise), DROPPED)
         store(moves.floors, block, floors)
         store(moves.priorities, block, priorities)
