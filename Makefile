@@ -15,7 +15,7 @@ test-slow: .venv/dev-ready
 	$(PYTEST) -m slow
 
 test-share: .venv/dev-ready
-	$(PYTEST) -m "slow and not long" --share "$(SEED)"
+	$(PYTEST) -m slow --share "$(SEED)"
 
 test-bounds: .venv/dev-ready
 	NUMBA_BOUNDSCHECK=1 $(PYTEST) tests/test_engines.py

@@ -18,7 +18,7 @@ from mastermind_fast.search.exact import branching, nodes, optimiser, tasks
 from mastermind_fast.search.greedy import builder, compiled
 from mastermind_fast.simd import tables
 
-SHARES = 16
+SHARES = 32
 
 settings.register_profile(
     "quick",

@@ -10,7 +10,6 @@ import mastermind_fast as mm
 from mastermind_fast import reference
 from mastermind_fast.formats.inputs import read_turn
 from mastermind_fast.game import spec_of
-from mastermind_fast.model.history import describe
 
 CLASSIC = mm.Game()
 BULLS = mm.Game.bulls_and_cows()
@@ -104,7 +103,7 @@ def test_a_name_that_ends_in_x_is_no_mark_of_knuths(tmp_path):
     ],
 )
 def test_turns(text):
-    assert describe(spec_of(CLASSIC), [read_turn(spec_of(CLASSIC), text)]) == "1122:1b0w"
+    assert mm.read.turn(CLASSIC, text) == ("1122", (1, 0))
 
 
 @pytest.mark.parametrize(
