@@ -15,6 +15,8 @@ CASES = [
 ]
 PROGRAM = """
 import time, mastermind_fast as mm
+from mastermind_fast.runtime import switch
+switch.ALLOWANCE = -1  # so that the warm-up reaches the kernels
 mm.solve(mm.Game(7, 3))
 start = time.perf_counter()
 print(mm.solve(mm.Game({}, {}), {!r}, opening=[{!r}]).total, time.perf_counter() - start)

@@ -33,7 +33,6 @@ from mastermind_fast.search.exact.bounding.floors import UNCAPPED
 from mastermind_fast.search.exact.branching import DROPPED_BEYOND
 from mastermind_fast.search.exact.optimiser import FULL_WIDTH_UP_TO, Optimiser
 from mastermind_fast.search.exact.terms import Terms
-from mastermind_fast.strategy import strategy_of
 
 ROOT = Path(__file__).parent.parent
 STEP = 0.0025
@@ -81,7 +80,7 @@ class Opener:
         """Keep the better of what the file has and what is known now. A better tree goes beside it."""
         results, tree = json.loads(path.read_text()) if path.exists() else {}, path.with_suffix(".txt")
         if not tree.exists() or self.found < mm.load(tree, self.game).total:
-            strategy_of(self.search.findings.best(), self.game).save(tree)
+            mm.Strategy(self.search.findings.best(), self.game).save(tree)
         known = results.setdefault(self.guess, {"found": self.found, "seconds": 0, "steps": []})
         known.update(found=min(known["found"], self.found), seconds=round(known["seconds"] + seconds, 2))
         if self.bound > max((step[0] for step in known["steps"]), default=0):

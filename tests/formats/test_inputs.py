@@ -9,6 +9,7 @@ from support import games
 
 import mastermind_fast as mm
 from mastermind_fast.formats import inputs, logs
+from mastermind_fast.formats.inputs import Told
 from mastermind_fast.formats.records import Columns
 from mastermind_fast.game import spec_of
 from mastermind_fast.model.history import Row, describe, parse_history
@@ -284,7 +285,7 @@ def test_any_bytes_raise_only_our_errors(saved, content):
         (lambda: read_log(path, spec_of(CLASSIC)), list),
         (lambda: mm.Game.from_words(inputs.read_words(path)), mm.Game),
         (lambda: mm.load(path), mm.Strategy),
-        (lambda: inputs.read_turn(spec_of(NAMES), text), Row),
+        (lambda: inputs.read_turn(spec_of(NAMES), text), Told),
         (lambda: BlackWhite(4).read(text), int),
         (lambda: CLASSIC.encode([text] * 9), np.ndarray),
     ]:
