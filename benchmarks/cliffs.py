@@ -23,7 +23,7 @@ def board(pegs, colours, **rules):
 
 def words(length, count):
     rng = random.Random(0)
-    listed = ["".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=length)) for _ in range(count)]
+    listed = sorted({"".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=length)) for _ in range(count)})
     return lambda scoring: mm.Game.from_words(listed, scoring=scoring)
 
 
